@@ -73,9 +73,9 @@ impl Lines {
 }
 
 fn find_line_end(bytes: &[u8]) -> Option<usize> {
-    let is_end = |byte: &u8| *byte == b'\n' || *byte == b'\r';
-    // A fold has no early exit, so the compiler tests a whole block at once.
-    let has_end = |block: &[u8]| block.iter().fold(false, |found, byte| found | is_end(byte));
-    let start = 64 * bytes.chunks(64).position(has_end)?;
-    Some(start + bytes[start..].iter().position(is_end)?)
+    // Skips blocks without control characters. A minimum has no early exit, so it is vectorised.
+    let is_plain =
+        |block: &&[u8]| block.iter().fold(u8::MAX, |least, &byte| least.min(byte)) > b'\r';
+    let start = 128 * bytes.chunks_exact(128).take_while(is_plain).count();
+    Some(start + bytes[start..].iter().position(|byte| matches!(byte, b'\n' | b'\r'))?)
 }

@@ -44,7 +44,8 @@ impl RuntimeReadable for BitGrid {
         let &[zero, one] = symbols.to_ascii_uppercase().as_bytes() else {
             panic!("BitGrid takes two ASCII symbols");
         };
-        let is_cell = |byte: u8| (byte.to_ascii_uppercase() == zero) | (byte.to_ascii_uppercase() == one);
+        let is_cell =
+            |byte: u8| (byte.to_ascii_uppercase() == zero) | (byte.to_ascii_uppercase() == one);
         let read_row = |number: usize| {
             if source.is_empty() {
                 reject(format!("expected row {number} of {size}, found the end of input"));

@@ -69,30 +69,34 @@ fn step_sideways(cells: &[u64]) -> Cells {
 /// A cell's distance is the number of layers that miss it. Counts them for eight cells at a time.
 fn draw(layers: &[Cells]) -> Vec<u8> {
     let mut distances = vec![0; 64 * layers[0].len()];
-    for (word, cells) in distances.chunks_exact_mut(64).enumerate() {
-        let mut counts = [0; 8];
-        for layer in layers {
-            for (count, missed) in izip!(&mut counts, (!layer[word]).to_le_bytes()) {
-                *count += BITS_AS_BYTES[usize::from(missed)];
+    for layer in layers {
+        for (cells, reached) in izip!(distances.chunks_exact_mut(64), layer) {
+            for (eight, missed) in izip!(cells.chunks_exact_mut(8), (!reached).to_le_bytes()) {
+                izip!(eight, bits(missed)).for_each(|(distance, bit)| *distance += bit);
             }
         }
-        cells.copy_from_slice(&counts.map(u64::to_le_bytes).concat());
     }
-    let symbol = |distance: u8| match usize::from(distance) {
-        0 => b'X',
-        1..=MAX_DISTANCE => b'0' + distance,
-        _ => b'.',
-    };
     distances.into_iter().map(symbol).collect()
 }
 
-/// Byte `i` of entry `bits` is bit `i` of `bits`.
-const BITS_AS_BYTES: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut bits = 1;
-    while bits < 256 {
-        table[bits] = table[bits >> 1] << 8 | bits as u64 & 1;
-        bits += 1;
+fn symbol(distance: u8) -> u8 {
+    match usize::from(distance) {
+        0 => b'X',
+        1..=MAX_DISTANCE => b'0' + distance,
+        _ => b'.',
     }
-    table
-};
+}
+
+/// The bits of a byte, lowest first, from a table built at compile time.
+fn bits(byte: u8) -> [u8; 8] {
+    const TABLE: [u64; 256] = {
+        let mut table = [0; 256];
+        let mut i = 1;
+        while i < 256 {
+            table[i] = table[i / 2] << 8 | (i % 2) as u64;
+            i += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)].to_le_bytes()
+}
