@@ -1,0 +1,31 @@
+//! Gold Miner: random grids, and a brute force that measures from every cell to every piece of gold.
+
+use cf_judge::{Random, Referee};
+use itertools::{iproduct, Itertools};
+
+fn main() {
+    Referee::new().generator(generate).brute_force(solve).run();
+}
+
+fn generate(random: &mut Random) -> String {
+    let n = random.size(1..=140);
+    let most = random.pick(&[3, n, n * n]);
+    let mut grid = vec![vec!['.'; n]; n];
+    for _ in 0..random.size(0..=most.min(400)) {
+        grid[random.int(0..=n - 1)][random.int(0..=n - 1)] = 'X';
+    }
+    format!("{n}\n{}", grid.iter().map(String::from_iter).join("\n"))
+}
+
+fn solve(input: &str) -> String {
+    let rows = input.split_whitespace().skip(1).map(str::as_bytes).collect_vec();
+    let n = rows.len();
+    let gold = iproduct!(0..n, 0..n).filter(|&(r, c)| rows[r][c] == b'X').collect_vec();
+    let cell =
+        |r: usize, c: usize| match gold.iter().map(|g| g.0.abs_diff(r) + g.1.abs_diff(c)).min() {
+            Some(0) => "X".to_owned(),
+            Some(distance @ 1..=9) => distance.to_string(),
+            _ => ".".to_owned(),
+        };
+    (0..n).map(|r| (0..n).map(|c| cell(r, c)).join("")).join("\n")
+}

@@ -1,0 +1,48 @@
+//! The judge's platform code: start a process, measure it, and end it with all its children.
+//!
+//! Each system supplies a `Child` with `spawn`, `usage`, `wait` and `kill`.
+
+#[cfg(unix)]
+mod keeper;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::{Child, crash_name};
+#[cfg(windows)]
+pub use windows::{Child, crash_name};
+
+use crate::Usage;
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+
+pub type Pipes = (ChildStdin, ChildStdout, ChildStderr);
+
+#[derive(Clone, Copy)]
+pub struct Exit {
+    pub status: ExitStatus,
+    pub usage: Option<Usage>,
+}
+
+/// The linker flag for Codeforces' 256 MB stack, on systems that fix the size when linking.
+pub fn stack_link_arg() -> Option<&'static str> {
+    if cfg!(target_env = "msvc") {
+        Some("/STACK:0x10000000")
+    } else if cfg!(windows) {
+        Some("-Wl,--stack,0x10000000")
+    } else {
+        cfg!(target_os = "macos").then_some("-Wl,-stack_size,0x10000000")
+    }
+}
+
+fn spawn_piped(command: &mut Command) -> std::io::Result<(std::process::Child, Pipes)> {
+    // A backtrace would push the panic's message out of the end of stderr.
+    command.env("RUST_BACKTRACE", "0");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn()?;
+    match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
+        (Some(stdin), Some(stdout), Some(stderr)) => Ok((child, (stdin, stdout, stderr))),
+        _ => unreachable!("all three streams are piped"),
+    }
+}

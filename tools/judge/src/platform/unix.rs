@@ -1,0 +1,122 @@
+//! Linux and macOS: the judge's end of the socket to a [keeper](super::keeper).
+
+use super::{Exit, Pipes, keeper, spawn_piped};
+use crate::{Program, Usage};
+use std::io::{self, ErrorKind, Read};
+use std::net::Shutdown;
+use std::os::fd::AsRawFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+pub struct Child {
+    keeper: std::process::Child,
+    socket: UnixStream,
+    pid: i64,
+}
+
+impl Child {
+    pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
+        let (socket, keepers_end) = UnixStream::pair()?;
+        let fd = keepers_end.as_raw_fd();
+        let orders: keeper::Orders = (fd, program.path.clone(), program.args.clone());
+        // Linux can run this executable even after cargo has replaced its file.
+        let linux = cfg!(target_os = "linux");
+        let mut command =
+            Command::new(if linux { "/proc/self/exe".into() } else { std::env::current_exe()? });
+        // In a group of its own, the keeper survives Ctrl-C and can clean up.
+        command.env(keeper::ORDERS, serde_json::to_string(&orders)?).process_group(0);
+        // SAFETY: `fcntl` is safe after a fork.
+        unsafe {
+            command.pre_exec(move || {
+                libc::fcntl(fd, libc::F_SETFD, 0);
+                Ok(())
+            });
+        }
+        let (keeper, pipes) = spawn_piped(&mut command)?;
+        drop(keepers_end);
+
+        let mut child = Self { keeper, socket, pid: 0 };
+        [child.pid] = child.receive()?;
+        if child.pid < 0 {
+            return Err(io::Error::from_raw_os_error(-child.pid as i32));
+        }
+        Ok((child, pipes))
+    }
+
+    /// Waits for the end of the process, for at most `timeout`.
+    pub fn wait(&self, timeout: Duration) -> io::Result<Option<Exit>> {
+        let mut socket =
+            libc::pollfd { fd: self.socket.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+        // SAFETY: the pointer is to one live `pollfd`.
+        if unsafe { libc::poll(&mut socket, 1, timeout.as_millis() as i32) } <= 0 {
+            return Ok(None);
+        }
+        let [status, micros, bytes] = self.receive()?;
+        let usage = Usage { cpu: Duration::from_micros(micros as u64), memory_bytes: bytes as u64 };
+        Ok(Some(Exit { status: ExitStatus::from_raw(status as i32), usage: Some(usage) }))
+    }
+
+    pub fn kill(&self) {
+        let _ = self.socket.shutdown(Shutdown::Write);
+    }
+
+    fn receive<const N: usize>(&self) -> io::Result<[i64; N]> {
+        let mut numbers = [[0; 8]; N];
+        (&self.socket).read_exact(numbers.as_flattened_mut()).map_err(|error| {
+            match error.kind() {
+                ErrorKind::UnexpectedEof => {
+                    io::Error::other("the process that watches it was ended")
+                }
+                _ => error,
+            }
+        })?;
+        Ok(numbers.map(i64::from_ne_bytes))
+    }
+
+    /// What the running process uses now.
+    #[cfg(not(target_os = "macos"))]
+    pub fn usage(&self) -> Option<Usage> {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.pid)).ok()?;
+        // proc(5) numbers the fields from 1, and the second is a name that may hold spaces.
+        let (_, after_name) = stat.rsplit_once(") ")?;
+        let field = |number: usize| after_name.split(' ').nth(number - 3)?.parse::<u64>().ok();
+        // SAFETY: takes no pointers.
+        let [ticks, page] =
+            [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|n| unsafe { libc::sysconf(n) });
+        let cpu = Duration::from_secs(field(14)? + field(15)?) / ticks as u32;
+        Some(Usage { cpu, memory_bytes: field(24)? * page as u64 })
+    }
+
+    /// What the running process uses now.
+    #[cfg(target_os = "macos")]
+    #[allow(deprecated, reason = "libc points to another crate for the time base")]
+    pub fn usage(&self) -> Option<Usage> {
+        let size = size_of::<libc::proc_taskinfo>() as i32;
+        let mut base = libc::mach_timebase_info { numer: 1, denom: 1 };
+        // SAFETY: all zeros is a valid `proc_taskinfo`, and the pointers are to live values.
+        let task = unsafe {
+            libc::mach_timebase_info(&mut base);
+            let mut task: libc::proc_taskinfo = std::mem::zeroed();
+            let buffer = (&raw mut task).cast();
+            let filled =
+                libc::proc_pidinfo(self.pid as i32, libc::PROC_PIDTASKINFO, 0, buffer, size);
+            (filled == size).then_some(task)?
+        };
+        let cpu = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
+        Some(Usage { cpu: cpu * base.numer / base.denom, memory_bytes: task.pti_resident_size })
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = self.keeper.wait();
+    }
+}
+
+/// Names the signal that ended a process.
+pub fn crash_name(status: ExitStatus) -> Option<String> {
+    status.signal().map(|_| status.to_string().replace("signal:", "signal"))
+}

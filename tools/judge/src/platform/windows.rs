@@ -1,0 +1,120 @@
+//! Windows: a job object measures the solution, and ends it when the judge's handle closes.
+
+use super::{Exit, Pipes, spawn_piped};
+use crate::{Program, Usage};
+use std::io;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::ptr::{null, null_mut};
+use std::time::Duration;
+use windows_sys::Win32::Foundation::{HANDLE, WAIT_TIMEOUT};
+use windows_sys::Win32::System::JobObjects::*;
+use windows_sys::Win32::System::Threading::*;
+
+// std does not give out the main thread's handle, which `ResumeThread` would need.
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    fn NtResumeProcess(process: HANDLE) -> i32;
+}
+
+pub struct Child {
+    process: std::process::Child,
+    job: OwnedHandle,
+}
+
+impl Child {
+    pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
+        let job = new_job()?;
+        // Suspended until it is in the job, so that nothing it does escapes.
+        let mut command = Command::new(&program.path);
+        let (mut process, pipes) =
+            spawn_piped(command.args(&program.args).creation_flags(CREATE_SUSPENDED))?;
+        let handle = process.as_raw_handle();
+        // SAFETY: both handles are open.
+        let started = unsafe {
+            AssignProcessToJobObject(job.as_raw_handle(), handle) != 0
+                && NtResumeProcess(handle) >= 0
+        };
+        if let Err(error) = check(started) {
+            let _ = process.kill();
+            return Err(error);
+        }
+        Ok((Self { process, job }, pipes))
+    }
+
+    /// Waits for the end of the process, for at most `timeout`.
+    pub fn wait(&self, timeout: Duration) -> io::Result<Option<Exit>> {
+        let (handle, mut code) = (self.process.as_raw_handle(), 0);
+        // SAFETY: the handle is open, and the pointer is to a live value.
+        unsafe {
+            if WaitForSingleObject(handle, timeout.as_millis() as u32) == WAIT_TIMEOUT {
+                return Ok(None);
+            }
+            check(GetExitCodeProcess(handle, &mut code) != 0)?;
+        }
+        self.kill();
+        Ok(Some(Exit { status: ExitStatus::from_raw(code), usage: self.usage() }))
+    }
+
+    pub fn kill(&self) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
+    }
+
+    /// CPU time and peak committed memory so far.
+    pub fn usage(&self) -> Option<Usage> {
+        let times: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
+            self.query(JobObjectBasicAccountingInformation)?;
+        let sizes: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
+            self.query(JobObjectExtendedLimitInformation)?;
+        let cpu = Duration::from_nanos(100 * (times.TotalUserTime + times.TotalKernelTime) as u64);
+        // No process runs in no memory: zero means that the system does not keep count.
+        (sizes.PeakJobMemoryUsed > 0)
+            .then_some(Usage { cpu, memory_bytes: sizes.PeakJobMemoryUsed as u64 })
+    }
+
+    fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> Option<T> {
+        let (job, mut value, size) =
+            (self.job.as_raw_handle(), T::default(), size_of::<T>() as u32);
+        // SAFETY: the buffer is `size` bytes of plain data.
+        let found = unsafe {
+            QueryInformationJobObject(job, class, (&raw mut value).cast(), size, null_mut())
+        };
+        (found != 0).then_some(value)
+    }
+}
+
+fn new_job() -> io::Result<OwnedHandle> {
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags =
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    let (buffer, size) = ((&raw const limits).cast(), size_of_val(&limits) as u32);
+    // SAFETY: the new handle is checked and then owned, and the buffer is `size` bytes long.
+    unsafe {
+        let handle = CreateJobObjectW(null(), null());
+        check(!handle.is_null())?;
+        let job = OwnedHandle::from_raw_handle(handle);
+        check(
+            SetInformationJobObject(handle, JobObjectExtendedLimitInformation, buffer, size) != 0,
+        )?;
+        Ok(job)
+    }
+}
+
+fn check(succeeded: bool) -> io::Result<()> {
+    if succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+/// Names the exception that ended a process.
+pub fn crash_name(status: ExitStatus) -> Option<String> {
+    let code = status.code()? as u32;
+    let name = match code {
+        0xC000_0005 => "an access violation",
+        0xC000_001D => "an illegal instruction",
+        0xC000_00FD => "a stack overflow",
+        0xC000_0409 => "an abort",
+        _ => return None,
+    };
+    Some(format!("{name} ({code:#X})"))
+}

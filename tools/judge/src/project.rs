@@ -1,0 +1,93 @@
+//! Finds the project and its problems.
+
+use anyhow::{Context, Result, anyhow, bail};
+use cargo_metadata::{MetadataCommand, Package, Target};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// The workspace's root package, whose binaries are the solutions.
+pub struct Project {
+    pub root: PathBuf,
+    pub(crate) package: Package,
+}
+
+/// A name that has a solution, a samples folder or both.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub source: Option<PathBuf>,
+    pub samples: PathBuf,
+    /// Where the referee's source is, if there is one.
+    pub referee: PathBuf,
+}
+
+impl Project {
+    /// Finds the project that holds a directory.
+    pub fn find(directory: &Path) -> Result<Self> {
+        let metadata = MetadataCommand::new().current_dir(directory).no_deps().exec();
+        let metadata = metadata.map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
+        let manifest = metadata.workspace_root.join("Cargo.toml");
+        let package = metadata.packages.into_iter().find(|p| p.manifest_path == manifest);
+        let package = package.with_context(|| format!("{manifest} has no [package]"))?;
+        Ok(Self { root: metadata.workspace_root.into(), package })
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        let folders = self.root.join("samples").read_dir().into_iter().flatten().flatten();
+        let names: BTreeSet<String> = folders
+            .filter(|entry| entry.path().is_dir())
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+            .filter(|name| !name.starts_with('.'))
+            .chain(self.binaries().map(|binary| binary.name.clone()))
+            .collect();
+        names.iter().map(|name| self.problem_named(name)).collect()
+    }
+
+    /// Looks up an existing problem. The error suggests the nearest name.
+    pub fn problem(&self, name: &str) -> Result<Problem> {
+        let problems = self.problems();
+        if let Some(problem) = problems.iter().find(|problem| problem.name == name) {
+            return Ok(problem.clone());
+        }
+        let typed = name.to_lowercase();
+        let likeness = |problem: &Problem| {
+            let known = problem.name.to_lowercase();
+            strsim::jaro_winkler(&known, &typed) + f64::from(known.contains(&typed))
+        };
+        match problems.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            Some(nearest) => {
+                bail!("no problem is named `{name}`; did you mean `{}`?", nearest.name)
+            }
+            None => bail!("no problem is named `{name}`; the project has none"),
+        }
+    }
+
+    /// The paths that belong to a name, whether or not they exist.
+    pub fn problem_named(&self, name: &str) -> Problem {
+        let binary = self.binaries().find(|binary| binary.name == name);
+        Problem {
+            name: name.to_owned(),
+            source: binary.map(|binary| binary.src_path.clone().into()),
+            samples: self.root.join("samples").join(name),
+            referee: self.root.join("tests").join("referees").join(format!("{name}.rs")),
+        }
+    }
+
+    fn binaries(&self) -> impl Iterator<Item = &Target> {
+        self.package.targets.iter().filter(|target| target.is_bin())
+    }
+}
+
+impl Problem {
+    /// The solution's source file.
+    pub fn solution(&self) -> Result<&Path> {
+        let name = &self.name;
+        self.source.as_deref().with_context(|| format!("samples/{name} has no src/bin/{name}.rs"))
+    }
+
+    /// The lines of `Cargo.toml` that make the referee a target.
+    pub fn referee_registration(&self) -> String {
+        let name = &self.name;
+        format!("[[example]]\nname = \"referee-{name}\"\npath = \"tests/referees/{name}.rs\"\n")
+    }
+}

@@ -1,0 +1,125 @@
+//! The random source that generators draw from.
+
+use std::ops::RangeInclusive;
+
+/// Random values that remember how they were drawn.
+///
+/// Each draw is recorded as a choice, where 0 is the simplest value. A failing case is shrunk by
+/// running the generator again on smaller choices, so it stays as valid as any other that it makes.
+pub struct Random {
+    fresh: fastrand::Rng,
+    replay: std::vec::IntoIter<u64>,
+    choices: Vec<u64>,
+}
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self::replaying(seed, Vec::new())
+    }
+
+    pub(crate) fn replaying(seed: u64, choices: Vec<u64>) -> Self {
+        Self {
+            fresh: fastrand::Rng::with_seed(seed),
+            replay: choices.into_iter(),
+            choices: Vec::new(),
+        }
+    }
+
+    pub(crate) fn into_choices(self) -> Vec<u64> {
+        self.choices
+    }
+
+    /// Any integer in the range, all equally likely. It shrinks towards zero.
+    #[track_caller]
+    pub fn int<T: Copy + TryFrom<i128> + TryInto<i128>>(&mut self, range: RangeInclusive<T>) -> T {
+        let (Ok(low), Ok(high)) = ((*range.start()).try_into(), (*range.end()).try_into()) else {
+            panic!("the range is too wide");
+        };
+        let Some(most) = high.checked_sub(low).and_then(|width: i128| u64::try_from(width).ok())
+        else {
+            panic!("the range {low}..={high} is empty or too wide");
+        };
+        let choice = i128::from(self.choose(most, |fresh| fresh.u64(0..=most)));
+        // Choices go out from the simplest value on both sides in turn, then along the longer side.
+        let simplest = 0.clamp(low, high);
+        let both_sides = (high - simplest).min(simplest - low);
+        let offset = match choice {
+            _ if choice <= 2 * both_sides => {
+                (choice + 1) / 2 * if choice % 2 == 1 { 1 } else { -1 }
+            }
+            _ if high - simplest > both_sides => choice - both_sides,
+            _ => both_sides - choice,
+        };
+        T::try_from(simplest + offset).unwrap_or(*range.start())
+    }
+
+    /// A size in the range. Small ones are far more likely than large ones.
+    #[track_caller]
+    pub fn size(&mut self, range: RangeInclusive<usize>) -> usize {
+        assert!(!range.is_empty(), "the range {range:?} is empty");
+        let most = (range.end() - range.start()) as u64;
+        let skewed =
+            |fresh: &mut fastrand::Rng| ((most as f64 + 2.0).powf(fresh.f64()) - 1.0) as u64;
+        range.start() + self.choose(most, skewed) as usize
+    }
+
+    /// `true` with the given probability. It shrinks towards `false`.
+    pub fn chance(&mut self, probability: f64) -> bool {
+        let choice = self.choose(1, |fresh| (fresh.f64() < probability).into());
+        probability >= 1.0 || (probability > 0.0 && choice == 1)
+    }
+
+    /// One of the items. It shrinks towards the first.
+    #[track_caller]
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        assert!(!items.is_empty(), "there is nothing to pick from");
+        items[self.int(0..=items.len() - 1)].clone()
+    }
+
+    /// Puts the items in a random order. It shrinks towards the order that they had.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for first in 0..items.len() {
+            items.swap(first, self.int(first..=items.len() - 1));
+        }
+    }
+
+    fn choose(&mut self, most: u64, draw: impl FnOnce(&mut fastrand::Rng) -> u64) -> u64 {
+        let choice = self.replay.next().unwrap_or_else(|| draw(&mut self.fresh)).min(most);
+        self.choices.push(choice);
+        choice
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Random;
+
+    #[test]
+    fn choices_cover_a_range_once_each_from_zero_outwards() {
+        let values = |low: i32, high: i32| -> Vec<i32> {
+            (0..=(high - low) as u64)
+                .map(|c| Random::replaying(0, vec![c]).int(low..=high))
+                .collect()
+        };
+        assert_eq!(values(-1, 3), [0, 1, -1, 2, 3]);
+        assert_eq!(values(-3, 1), [0, 1, -1, -2, -3]);
+        assert_eq!(values(4, 6), [4, 5, 6]);
+        assert_eq!(values(-6, -4), [-4, -5, -6]);
+        assert_eq!(Random::replaying(0, vec![u64::MAX]).int(i64::MIN..=i64::MAX), i64::MIN);
+    }
+
+    #[test]
+    fn replayed_choices_never_give_an_impossible_value() {
+        let mut random = Random::replaying(0, vec![99, 99, 1, 0]);
+        assert_eq!((random.int(1..=5), random.size(2..=4)), (5, 4));
+        assert_eq!((random.chance(0.0), random.chance(1.0)), (false, true));
+    }
+
+    #[test]
+    fn sizes_reach_both_ends_and_favour_the_small() {
+        let mut random = Random::new(1);
+        let sizes: Vec<usize> = (0..5000).map(|_| random.size(1..=100)).collect();
+        assert!(sizes.contains(&1) && sizes.contains(&100));
+        assert!(sizes.iter().filter(|&&size| size <= 20).count() > 2500);
+    }
+}
