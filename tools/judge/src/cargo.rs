@@ -30,16 +30,11 @@ impl Project {
         if !problem.referee.exists() {
             return Ok(None);
         }
-        let mut examples = self.package.targets.iter().filter(|target| target.is_example());
-        let example =
-            examples.find(|target| target.src_path == problem.referee).with_context(|| {
-                let lines = problem.referee_registration();
-                format!(
-                    "the referee is not registered; add this to Cargo.toml:\n{}",
-                    lines.trim_end()
-                )
-            })?;
-        let built = self.build("--example", &example.name, profile)?;
+        let example = self.referee_target(problem).with_context(|| {
+            let lines = problem.referee_registration();
+            format!("the referee is not registered; add this to Cargo.toml:\n{}", lines.trim_end())
+        })?;
+        let built = self.build("--example", example, profile)?;
         Ok(Some(
             built.map_err(|errors| Fault::of_referee(format!("it does not compile\n{errors}"))),
         ))

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 /// The workspace's root package, whose binaries are the solutions.
 pub struct Project {
     pub root: PathBuf,
-    pub(crate) package: Package,
+    package: Package,
 }
 
 /// A name that has a solution, a samples folder or both.
@@ -71,6 +71,12 @@ impl Project {
             samples: self.root.join("samples").join(name),
             referee: self.root.join("tests").join("referees").join(format!("{name}.rs")),
         }
+    }
+
+    /// The name under which the problem's referee is registered, if it is.
+    pub fn referee_target(&self, problem: &Problem) -> Option<&str> {
+        let mut examples = self.package.targets.iter().filter(|target| target.is_example());
+        Some(&examples.find(|target| target.src_path == problem.referee)?.name)
     }
 
     fn binaries(&self) -> impl Iterator<Item = &Target> {

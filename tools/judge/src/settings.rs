@@ -28,6 +28,8 @@ impl Settings {
     pub const FILE: &str = "problem.toml";
     pub const DEFAULT_TIME_LIMIT_MS: u64 = 2000;
     pub const DEFAULT_MEMORY_LIMIT_MB: u64 = 256;
+    pub const MAX_TIME_LIMIT_MS: u64 = 3_600_000;
+    pub const MAX_MEMORY_LIMIT_MB: u64 = 1 << 20;
 
     /// Reads the settings in a samples folder. Without the file, all are left at their defaults.
     pub fn read(folder: &Path) -> Result<Self> {
@@ -47,14 +49,16 @@ impl Settings {
         Ok(settings)
     }
 
-    pub fn validate(&self) -> Result<()> {
-        let in_range =
-            |value: Option<u64>, most: u64| value.is_none_or(|v| (1..=most).contains(&v));
-        ensure!(in_range(self.time_limit_ms, 3_600_000), "time-limit-ms must be from 1 to 3600000");
-        ensure!(
-            in_range(self.memory_limit_mb, 1 << 20),
-            "memory-limit-mb must be from 1 to 1048576"
-        );
+    fn validate(&self) -> Result<()> {
+        for (key, value, most) in [
+            ("time-limit-ms", self.time_limit_ms, Self::MAX_TIME_LIMIT_MS),
+            ("memory-limit-mb", self.memory_limit_mb, Self::MAX_MEMORY_LIMIT_MB),
+        ] {
+            ensure!(
+                value.is_none_or(|value| (1..=most).contains(&value)),
+                "{key} must be from 1 to {most}"
+            );
+        }
         let tolerance = self.tolerance.unwrap_or_default();
         ensure!(tolerance.is_finite() && tolerance >= 0.0, "tolerance must be a number, 0 or more");
         Ok(())

@@ -1,0 +1,110 @@
+//! Compiles a bundle with bare `rustc` and no crates, as a judge does.
+
+use crate::{Bundle, Edition};
+use anyhow::{Context, Result, bail};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const ERRORS_SHOWN: usize = 3;
+const FILE_NAME: &str = "solution.rs";
+
+pub struct Rustc {
+    command: Command,
+}
+
+impl Rustc {
+    /// Codeforces' own command line.
+    pub fn new(edition: Edition) -> Self {
+        let mut command = compiler();
+        command.args([
+            &format!("--edition={edition}"),
+            "-O",
+            "--cfg",
+            "ONLINE_JUDGE",
+            "--error-format=json",
+        ]);
+        command.args(cf_judge::stack_link_arg().map(|flag| format!("-Clink-arg={flag}")));
+        // `env!("CARGO_..")` must fail here as it would there.
+        for (name, _) in
+            env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO"))
+        {
+            command.env_remove(name);
+        }
+        Self { command }
+    }
+
+    pub fn arg(mut self, argument: &str) -> Self {
+        self.command.arg(argument);
+        self
+    }
+
+    /// Builds an executable in `folder`. An error points at the files that the bundle was made from.
+    pub fn compile(mut self, bundle: &Bundle, folder: &Path) -> Result<PathBuf> {
+        std::fs::write(folder.join(FILE_NAME), bundle.text())
+            .with_context(|| format!("cannot write to {}", folder.display()))?;
+        let output =
+            self.command.arg(FILE_NAME).current_dir(folder).output().context("cannot run rustc")?;
+        if output.status.success() {
+            return Ok(folder.join(FILE_NAME).with_extension(env::consts::EXE_EXTENSION));
+        }
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let errors: Vec<String> = stderr
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok())
+            .filter(|note| {
+                note.level == DiagnosticLevel::Error && !note.message.starts_with("aborting due to")
+            })
+            .map(|error| describe(&error, bundle))
+            .collect();
+        match errors.split_at(errors.len().min(ERRORS_SHOWN)) {
+            ([], _) => bail!("rustc failed:\n{}", stderr.trim_end()),
+            (shown, []) => bail!("the bundle does not compile\n{}", shown.join("\n")),
+            (shown, rest) => {
+                bail!("the bundle does not compile\n{}\nand {} more", shown.join("\n"), rest.len())
+            }
+        }
+    }
+
+    pub(crate) fn host() -> Result<String> {
+        let output =
+            compiler().args(["--print", "host-tuple"]).output().context("cannot run rustc")?;
+        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}
+
+fn compiler() -> Command {
+    Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+}
+
+fn describe(error: &Diagnostic, bundle: &Bundle) -> String {
+    let mut lines = vec![error.message.clone()];
+    if let Some(primary) = error.spans.iter().find(|span| span.is_primary) {
+        let span = users_span(primary, bundle);
+        if let Some(origin) = bundle.source.origin(span.byte_start as usize) {
+            lines[0] = format!("{origin}: {}", error.message);
+        }
+        lines.extend(
+            span.text.first().map(|line| format!("  | {}", cf_judge::text::clip(line.text.trim()))),
+        );
+        lines.extend(primary.label.iter().map(|label| format!("  = {label}")));
+    }
+    let help = error
+        .children
+        .iter()
+        .filter(|child| child.level == DiagnosticLevel::Help || error.spans.is_empty());
+    lines.extend(help.take(2).map(|child| format!("  = {}", child.message)));
+    lines.join("\n")
+}
+
+/// An error inside a macro belongs to the nearest call in the solution, or else to the outermost call.
+fn users_span<'a>(mut span: &'a DiagnosticSpan, bundle: &Bundle) -> &'a DiagnosticSpan {
+    while let Some(expansion) = &span.expansion {
+        if span.file_name == FILE_NAME && (span.byte_start as usize) < bundle.solution_bytes {
+            break;
+        }
+        span = &expansion.span;
+    }
+    span
+}

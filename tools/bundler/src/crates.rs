@@ -1,0 +1,126 @@
+//! The crates that a solution may use, at the versions in `Cargo.lock`.
+
+use crate::check::Rustc;
+use anyhow::{Context, Result, anyhow};
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Node, Package, PackageId, Target};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub enum Root {
+    /// The file to bundle.
+    Solution,
+    File(PathBuf),
+    /// proconio's procedural macros, for which the bundler has ordinary ones.
+    StandIn,
+    /// Why the crate cannot be bundled. That is an error only if the solution reaches it.
+    Refused(&'static str),
+}
+
+pub struct Crate {
+    /// The name that paths use for it.
+    pub name: String,
+    pub root: Root,
+    pub package: Package,
+    pub features: Vec<String>,
+    pub dependencies: Vec<String>,
+}
+
+pub struct Crates {
+    solution: Crate,
+    libraries: BTreeMap<String, Crate>,
+}
+
+impl Crates {
+    /// Reads the dependencies of the package at the root of the workspace that holds `directory`.
+    pub fn of_project(directory: &Path) -> Result<Self> {
+        // Without the filter, cargo downloads the dependencies of every other platform.
+        let metadata = MetadataCommand::new()
+            .current_dir(directory)
+            .other_options(["--filter-platform".to_owned(), Rustc::host()?])
+            .exec()
+            .map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
+        let manifest = metadata.workspace_root.join("Cargo.toml");
+        let package = metadata.packages.iter().find(|package| package.manifest_path == manifest);
+        let package = package.with_context(|| format!("{manifest} has no [package]"))?;
+
+        let mut libraries = BTreeMap::new();
+        let mut solution = describe(&metadata, &package.id, String::new(), &mut libraries)?;
+        solution.root = Root::Solution;
+        if let Some(library) = library_of(package) {
+            let name = library.name.replace('-', "_");
+            let own = describe(&metadata, &package.id, name.clone(), &mut libraries)?;
+            libraries.insert(name.clone(), own);
+            solution.dependencies.insert(0, name);
+        }
+        Ok(Self { solution, libraries })
+    }
+
+    /// Where a dependency's `lib.rs` is.
+    pub fn root_file(&self, name: &str) -> Option<&Path> {
+        match &self.libraries.get(name)?.root {
+            Root::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn solution(&self) -> &Crate {
+        &self.solution
+    }
+
+    pub(crate) fn dependencies<'a>(&'a self, krate: &'a Crate) -> impl Iterator<Item = &'a Crate> {
+        krate.dependencies.iter().filter_map(|name| self.libraries.get(name))
+    }
+}
+
+/// Describes a package, and adds its dependencies to `libraries`.
+fn describe(
+    metadata: &Metadata,
+    id: &PackageId,
+    name: String,
+    libraries: &mut BTreeMap<String, Crate>,
+) -> Result<Crate> {
+    let mut nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let node: &Node =
+        nodes.find(|node| node.id == *id).with_context(|| format!("cargo did not resolve {id}"))?;
+    let package = metadata[id].clone();
+    let root = root_of(&package, metadata.workspace_members.contains(id));
+
+    let mut dependencies = Vec::new();
+    for dependency in &node.deps {
+        let is_normal = dependency.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal);
+        if !is_normal || !(matches!(root, Root::File(_)) || name.is_empty()) {
+            continue;
+        }
+        if let Some(known) = libraries.get_mut(&dependency.name) {
+            if known.package.id != dependency.pkg {
+                known.root = Root::Refused("the project uses two versions of it");
+            }
+        } else {
+            let krate = describe(metadata, &dependency.pkg, dependency.name.clone(), libraries)?;
+            libraries.insert(dependency.name.clone(), krate);
+        }
+        dependencies.push(dependency.name.clone());
+    }
+    let features = node.features.iter().map(ToString::to_string).collect();
+    Ok(Crate { name, root, package, features, dependencies })
+}
+
+fn root_of(package: &Package, is_ours: bool) -> Root {
+    let has = |test: fn(&Target) -> bool| package.targets.iter().any(test);
+    match library_of(package) {
+        _ if *package.name == "proconio-derive" => Root::StandIn,
+        _ if has(Target::is_proc_macro) => {
+            Root::Refused("it is a procedural macro, which runs in the compiler")
+        }
+        // The project's own build script only sets a linker flag.
+        _ if has(Target::is_custom_build) && !is_ours => {
+            Root::Refused("it has a build script, which no judge runs")
+        }
+        Some(library) => Root::File(library.src_path.clone().into()),
+        None => Root::Refused("it has no Rust library"),
+    }
+}
+
+fn library_of(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|target| target.is_lib() || target.is_rlib())
+}

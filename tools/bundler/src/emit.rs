@@ -1,0 +1,93 @@
+//! Stage 6: writes the solution, then the libraries under a heading, then the licence terms.
+
+use crate::notice::{comment, notice};
+use crate::reroot::Layout;
+use crate::source::Source;
+use crate::{Unit, tokens, wrap};
+use anyhow::{Result, bail};
+use std::path::PathBuf;
+
+/// The most source that Codeforces takes, in bytes.
+pub const SIZE_LIMIT: usize = 64 * 1024;
+
+const HEADING: &str = "
+// =================================================================================================
+// LIBRARY CODE. The solution ends here. What follows are the parts that it uses of the crates named
+// below, inlined by `cargo bundle`. Docs and unused items were removed, and paths were adjusted.
+// =================================================================================================
+";
+
+#[derive(Debug)]
+pub struct Bundle {
+    pub(crate) source: Source,
+    pub(crate) solution_bytes: usize,
+    /// Every file that was read to make it.
+    pub files: Vec<PathBuf>,
+}
+
+impl Bundle {
+    pub fn text(&self) -> &str {
+        self.source.text()
+    }
+}
+
+pub fn emit(units: &[Unit], layout: &Layout, files: Vec<PathBuf>) -> Result<Bundle> {
+    let mut source = units[0].source.clone();
+    if !source.text().ends_with('\n') {
+        source.push_str("\n");
+    }
+    let mut parts = vec![("the solution".to_owned(), source.text().len())];
+    if units.len() > 1 {
+        source.push_str(&format!("{HEADING}\n{}\n", layout.glue.text()));
+        source.push_str(&format!(
+            "#[allow({})]\nmod {} {{\n",
+            lints_to_allow(&units[0].source)?,
+            layout.home
+        ));
+        let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
+        for Unit { krate, source: code } in &units[1..] {
+            let (start, notice) = (source.text().len(), notice(krate));
+            source.push_str(&format!("\n{}pub mod {} {{", notice.credits, krate.name));
+            source.push(&wrap::wrap(code)?);
+            source.push_str(&format!("\n}} // mod {}\n", krate.name));
+            parts.push((krate.name.clone(), source.text().len() - start));
+
+            let Some(terms) = notice.terms else { continue };
+            match licences.iter_mut().find(|(known, _)| *known == terms) {
+                Some((_, names)) => names.push(&krate.name),
+                None => licences.push((terms, vec![&krate.name])),
+            }
+        }
+        source.push_str(&format!("}} // mod {}\n", layout.home));
+        for (terms, names) in licences {
+            let title = format!(
+                "Licence terms for {}, each with its copyright notice above:",
+                names.join(", ")
+            );
+            source.push_str(&format!("\n{}//\n{}", comment(&title), comment(&terms)));
+        }
+    }
+
+    if source.text().len() > SIZE_LIMIT {
+        parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        let parts: Vec<String> =
+            parts.iter().map(|(name, size)| format!("\n{size:>9} bytes  {name}")).collect();
+        let size = source.text().len();
+        bail!(
+            "the bundle is {size} bytes, over the limit of {SIZE_LIMIT} (64 KB); its largest parts:{}",
+            parts.concat()
+        );
+    }
+    Ok(Bundle { source, solution_bytes: units[0].source.text().len(), files })
+}
+
+/// All warnings, and whatever the solution denies: its lints were not meant for the libraries.
+fn lints_to_allow(solution: &Source) -> Result<String> {
+    let mut lints = vec!["warnings"];
+    for attribute in
+        tokens::lex(solution)?.iter().filter(|t| t.is_inner_attribute() && t.attribute() == "deny")
+    {
+        lints.push(solution.text()[tokens::range_of(attribute.arguments())].trim_end_matches(','));
+    }
+    Ok(lints.join(", "))
+}

@@ -1,0 +1,187 @@
+//! What a path means. Where it could mean several things, it means them all.
+
+use super::tree::{Id, Kind, Namespace, Node, ROOT, Tree};
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct Meaning<'a> {
+    pub targets: Vec<Id>,
+    /// The modules and imports on the way.
+    pub via: Vec<Id>,
+    /// The segments after a type, trait or unknown name, such as `new` in `Self::new`.
+    pub members: Vec<&'a str>,
+    /// Whether it may lead out of the bundle: to std, or to a local name.
+    pub is_foreign: bool,
+}
+
+impl Meaning<'_> {
+    fn is_found(&self) -> bool {
+        self.is_foreign || !self.targets.is_empty()
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.targets.extend(other.targets);
+        self.via.extend(other.via);
+        self.members.extend(other.members);
+        self.is_foreign |= other.is_foreign;
+    }
+}
+
+pub struct Resolver<'a> {
+    pub tree: &'a Tree<'a>,
+    /// The modules and enums that each glob opens.
+    opened: HashMap<Id, Vec<Id>>,
+}
+
+/// The lookups under way, as an import or module with a name, so that cycles end.
+type Trail<'a> = Vec<(Id, &'a str, Namespace)>;
+
+impl<'a> Resolver<'a> {
+    pub fn new(tree: &'a Tree<'a>) -> Self {
+        let mut resolver = Self { tree, opened: HashMap::new() };
+        // One glob's path may start at a name that another glob brings in.
+        loop {
+            let open = |&glob: &Id| {
+                let mut targets = resolver.import(glob, Namespace::Type).targets;
+                targets.sort_unstable();
+                targets.dedup();
+                (glob, targets)
+            };
+            let opened: HashMap<Id, Vec<Id>> = tree.globs.values().flatten().map(open).collect();
+            if opened == resolver.opened {
+                return resolver;
+            }
+            resolver.opened = opened;
+        }
+    }
+
+    pub fn path(&self, module: Id, path: &[&'a str], namespace: Namespace) -> Meaning<'a> {
+        self.follow(module, path, namespace, &mut Trail::new())
+    }
+
+    pub fn import(&self, id: Id, namespace: Namespace) -> Meaning<'a> {
+        self.follow_import(id, namespace, &mut Trail::new())
+    }
+
+    fn follow_import(&self, id: Id, namespace: Namespace, trail: &mut Trail<'a>) -> Meaning<'a> {
+        let Node { kind: Kind::Import(import), module, .. } = &self.tree.nodes[id] else {
+            return Meaning::default();
+        };
+        if trail.contains(&(id, "", namespace)) {
+            return Meaning::default();
+        }
+        trail.push((id, "", namespace));
+        let meaning = self.follow(*module, &import.path(), namespace, trail);
+        trail.pop();
+        meaning
+    }
+
+    fn follow(
+        &self,
+        module: Id,
+        path: &[&'a str],
+        namespace: Namespace,
+        trail: &mut Trail<'a>,
+    ) -> Meaning<'a> {
+        let nodes = &self.tree.nodes;
+        let mut meaning = Meaning { targets: vec![module], ..Meaning::default() };
+        for (index, &segment) in path.iter().enumerate() {
+            let namespace = if index + 1 == path.len() { namespace } else { Namespace::Type };
+            // Types are capitalised, which keeps `std::cmp::max` from naming a method.
+            let after_type = index > 0 && !path[index - 1].starts_with(char::is_lowercase);
+            if meaning.is_foreign && (after_type || index == 1) && !path[index - 1].is_empty() {
+                meaning.members.push(segment);
+            }
+            for id in std::mem::take(&mut meaning.targets) {
+                if !matches!(nodes[id].kind, Kind::Module) {
+                    meaning.targets.push(id);
+                    meaning.members.push(segment);
+                    continue;
+                }
+                meaning.via.push(id);
+                match segment {
+                    "crate" | "$crate" => meaning.targets.push(ROOT),
+                    "self" => meaning.targets.push(id),
+                    "super" => meaning.targets.push(nodes[id].module),
+                    _ => meaning.absorb(self.look_up(id, segment, namespace, None, trail)),
+                }
+            }
+            if index == 0 && namespace == Namespace::Macro {
+                meaning.targets.extend(
+                    self.tree.macros.get(&(nodes[module].unit, segment)).into_iter().flatten(),
+                );
+            }
+            meaning.is_foreign |= index == 0 && meaning.targets.is_empty();
+        }
+        meaning
+    }
+
+    /// `viewer` is the module whose glob asks, and sees private names only from inside.
+    fn look_up(
+        &self,
+        module: Id,
+        name: &'a str,
+        namespace: Namespace,
+        viewer: Option<Id>,
+        trail: &mut Trail<'a>,
+    ) -> Meaning<'a> {
+        let nodes = &self.tree.nodes;
+        let sees_all = viewer.is_none_or(|viewer| self.is_within(viewer, module));
+        let mut meaning = Meaning::default();
+        let mut hides_globs = false;
+        for &(id, declared) in self.tree.names.get(&(module, name)).into_iter().flatten() {
+            if declared.is_some_and(|declared| declared != namespace)
+                || !(sees_all || nodes[id].is_public)
+            {
+                continue;
+            }
+            if matches!(nodes[id].kind, Kind::Import(_)) {
+                let imported = self.follow_import(id, namespace, trail);
+                if imported.is_found() {
+                    meaning.via.push(id);
+                    meaning.absorb(imported);
+                }
+            } else if declared.is_some() || namespace != Namespace::Macro {
+                meaning.targets.push(id);
+                hides_globs |=
+                    declared.is_some() && !nodes[id].tokens.iter().any(|t| t.attribute() == "cfg");
+            }
+        }
+        if hides_globs || trail.contains(&(module, name, namespace)) {
+            return meaning;
+        }
+
+        trail.push((module, name, namespace));
+        for &glob in self
+            .tree
+            .globs
+            .get(&module)
+            .into_iter()
+            .flatten()
+            .filter(|&&g| sees_all || nodes[g].is_public)
+        {
+            for &opened in self.opened.get(&glob).into_iter().flatten() {
+                let found = match &nodes[opened].kind {
+                    Kind::Module => self.look_up(opened, name, namespace, Some(module), trail),
+                    Kind::Enum { variants } if !variants.iter().any(|variant| variant == name) => {
+                        continue;
+                    }
+                    _ => Meaning { via: vec![opened], is_foreign: true, ..Meaning::default() },
+                };
+                if found.is_found() {
+                    meaning.via.push(glob);
+                    meaning.absorb(found);
+                }
+            }
+        }
+        trail.pop();
+        meaning
+    }
+
+    fn is_within(&self, mut inner: Id, outer: Id) -> bool {
+        while inner != outer && inner != ROOT {
+            inner = self.tree.nodes[inner].module;
+        }
+        inner == outer
+    }
+}

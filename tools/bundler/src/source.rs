@@ -1,0 +1,117 @@
+//! Text that can be edited and still knows where each of its lines came from.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Origin {
+    pub file: Arc<Path>,
+    pub line: usize,
+}
+
+impl Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let here = std::env::current_dir().unwrap_or_default();
+        write!(f, "{}:{}", self.file.strip_prefix(here).unwrap_or(&self.file).display(), self.line)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    text: String,
+    /// Ascending offsets, each with the origin of the text from there on.
+    marks: Vec<(usize, Origin)>,
+}
+
+pub struct Edit {
+    pub range: Range<usize>,
+    pub replacement: Source,
+}
+
+impl Edit {
+    pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { range, replacement: Source::generated(text) }
+    }
+
+    pub fn insert(offset: usize, text: impl Into<String>) -> Self {
+        Self::replace(offset..offset, text)
+    }
+}
+
+impl Source {
+    pub fn of_file(path: &Path, text: String) -> Self {
+        let file: Arc<Path> = path.into();
+        let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end + 1));
+        let marks =
+            starts.zip(1..).map(|(start, line)| (start, Origin { file: file.clone(), line }));
+        Self { marks: marks.collect(), text }
+    }
+
+    /// Text of the bundler's own. It takes the origin of whatever stands before it.
+    pub fn generated(text: impl Into<String>) -> Self {
+        Self { text: text.into(), marks: Vec::new() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn origin(&self, offset: usize) -> Option<&Origin> {
+        let after = self.marks.partition_point(|(start, _)| *start <= offset);
+        Some(&self.marks[after.checked_sub(1)?].1)
+    }
+
+    /// An error that points at the file and line of an offset.
+    pub fn error(&self, offset: usize, message: impl Display) -> anyhow::Error {
+        match self.origin(offset) {
+            Some(origin) => anyhow::anyhow!("{origin}: {message}"),
+            None => anyhow::anyhow!("{message}"),
+        }
+    }
+
+    pub fn has_word(&self, word: &str) -> bool {
+        self.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|found| found == word)
+    }
+
+    pub fn push_str(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub fn push(&mut self, other: &Self) {
+        self.push_slice(other, 0..other.text.len());
+    }
+
+    pub fn push_slice(&mut self, other: &Self, range: Range<usize>) {
+        let base = self.text.len();
+        self.marks.extend(other.origin(range.start).map(|origin| (base, origin.clone())));
+        let first = other.marks.partition_point(|(start, _)| *start <= range.start);
+        let inside = other.marks[first..].iter().take_while(|(start, _)| *start < range.end);
+        self.marks
+            .extend(inside.map(|(start, origin)| (base + start - range.start, origin.clone())));
+        self.text.push_str(&other.text[range]);
+    }
+
+    /// Applies edits. One that begins inside the range of another is dropped.
+    pub fn edited(&self, mut edits: Vec<Edit>) -> Self {
+        edits.sort_by_key(|Edit { range, .. }| {
+            (range.start, !range.is_empty(), usize::MAX - range.end)
+        });
+        let (mut result, mut done) = (Self::default(), 0);
+        for Edit { range, replacement } in edits {
+            if range.start >= done {
+                result.push_slice(self, done..range.start);
+                result.push(&replacement);
+                done = range.end;
+            }
+        }
+        result.push_slice(self, done..self.text.len());
+        result
+    }
+
+    /// Removes a range with the blank space after it, so that no empty line is left.
+    pub fn removal(&self, range: Range<usize>) -> Edit {
+        Edit::replace(range.start..self.text.len() - self.text[range.end..].trim_start().len(), "")
+    }
+}

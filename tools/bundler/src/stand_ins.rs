@@ -1,0 +1,55 @@
+#[macro_export]
+macro_rules! fastout {
+    (@if [$when:meta] $($body:tt)*) => { $crate::fastout! { @with ($) [$when] $($body)* } };
+    (@with ($d:tt) [$when:meta] $($body:tt)*) => {{
+        #[cfg($when)]
+        let mut buffer = ::std::io::BufWriter::new(::std::io::stdout().lock());
+        #[cfg($when)]
+        #[allow(unused_macros)]
+        macro_rules! print {
+            ($d($d text:tt)*) => {{ use ::std::io::Write as _; ::std::write!(buffer, $d($d text)*).unwrap(); }};
+        }
+        #[cfg($when)]
+        #[allow(unused_macros)]
+        macro_rules! println {
+            ($d($d text:tt)*) => {{ use ::std::io::Write as _; ::std::writeln!(buffer, $d($d text)*).unwrap(); }};
+        }
+        #[allow(unused_variables)]
+        let result = { $($body)* };
+        #[allow(unreachable_code)]
+        {
+            #[cfg($when)]
+            ::std::io::Write::flush(&mut buffer).unwrap();
+            result
+        }
+    }};
+    ($($body:tt)*) => { $crate::fastout! { @with ($) [all()] $($body)* } };
+}
+
+#[macro_export]
+macro_rules! derive_readable {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$note:meta])* $show:vis $field:ident: $kind:ty),* $(,)? }) => {
+        $(#[$meta])*
+        $vis struct $name { $($(#[$note])* $show $field: <$kind as ::proconio::source::Readable>::Output),* }
+        $crate::derive_readable!(@read $name from source: Self { $($field: <$kind as ::proconio::source::Readable>::read(source)),* });
+    };
+    ($(#[$meta:meta])* $vis:vis struct $name:ident ($($(#[$note:meta])* $show:vis $kind:ty),* $(,)?);) => {
+        $(#[$meta])*
+        $vis struct $name($($(#[$note])* $show <$kind as ::proconio::source::Readable>::Output),*);
+        $crate::derive_readable!(@read $name from source: Self($(<$kind as ::proconio::source::Readable>::read(source)),*));
+    };
+    ($(#[$meta:meta])* $vis:vis struct $name:ident;) => {
+        $(#[$meta])*
+        $vis struct $name;
+        $crate::derive_readable!(@read $name from source: Self);
+    };
+    (@read $name:ident from $source:ident: $value:expr) => {
+        impl ::proconio::source::Readable for $name {
+            type Output = Self;
+            #[allow(unused_variables)]
+            fn read<Reader: ::std::io::BufRead, Words: ::proconio::source::Source<Reader>>($source: &mut Words) -> Self {
+                $value
+            }
+        }
+    };
+}

@@ -1,0 +1,8 @@
+//! Receives problems from the Competitive Companion browser extension.
+
+mod http;
+mod server;
+mod task;
+
+pub use server::Server;
+pub use task::Task;

@@ -1,0 +1,90 @@
+//! What the commands print. Colour is used only on a terminal, and not under `NO_COLOR`.
+
+use crate::commands::Status;
+use anstyle::{AnsiColor, Style};
+use cf_judge::text::clip;
+use cf_judge::{Report, Verdict};
+use indicatif::ProgressBar;
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+/// Prints a line. A closed pipe is not an error: the exit status still counts.
+pub fn say(line: impl Display) {
+    let _ = writeln!(anstream::stdout(), "{line}");
+}
+
+pub fn say_indented(text: &str) {
+    text.lines().for_each(|line| say(format!("    {line}").trim_end()));
+}
+
+/// Prints a line on standard error.
+pub fn tell(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub fn error(error: &anyhow::Error, status: Status) -> Status {
+    tell(format!("{} {error:#}", paint(AnsiColor::Red, "error:")));
+    status
+}
+
+pub fn verdict(verdict: Verdict) -> String {
+    let colour = match verdict {
+        Verdict::Accepted => AnsiColor::Green,
+        Verdict::RefereeFailed => AnsiColor::Yellow,
+        _ => AnsiColor::Red,
+    };
+    paint(colour, verdict)
+}
+
+/// Time and memory, where they were measured.
+pub fn usage(report: &Report) -> String {
+    match report.usage {
+        Some(usage) => {
+            let megabytes = usage.memory_bytes as f64 / f64::from(1 << 20);
+            format!("{:>5} ms {megabytes:>7.1} MB", usage.cpu.as_millis())
+        }
+        None => "time and memory not measured".to_owned(),
+    }
+}
+
+/// The start of a case, with runs of equal lines folded.
+pub fn case(text: &str) -> String {
+    const LINES_SHOWN: usize = 30;
+    let lines: Vec<&str> = text.lines().collect();
+    let fold = |run: &[&str]| match run.len() {
+        count @ 6.. => vec![clip(run[0]), format!("(the same line {} more times)", count - 1)],
+        _ => run.iter().map(|line| clip(line)).collect(),
+    };
+    let mut shown: Vec<String> = lines.chunk_by(|a, b| a == b).flat_map(fold).collect();
+    if shown.len() > LINES_SHOWN {
+        shown.truncate(LINES_SHOWN);
+        shown.push(format!("... ({} lines in all)", lines.len()));
+    }
+    shown.join("\n")
+}
+
+pub fn relative<'a>(path: &'a Path, root: &Path) -> impl Display + 'a {
+    path.strip_prefix(root).unwrap_or(path).display()
+}
+
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Shows a spinner on a terminal while `work` runs.
+pub fn busy<T>(message: String, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
+fn paint(colour: AnsiColor, text: impl Display) -> String {
+    let style = Style::new().fg_color(Some(colour.into())).bold();
+    format!("{style}{text}{style:#}")
+}
