@@ -2,17 +2,19 @@
 //!
 //! All others, such as `windows`, `debug_assertions` and `ONLINE_JUDGE`, are left for the judge.
 
+use crate::items::items;
+use crate::lexer::lex;
 use crate::source::{Edit, Source};
-use crate::tokens::{self, Kind, Token, body_of, range_of, text_at, text_before, tokens_of};
+use crate::tokens::{self, Kind, Token, range_of, text_at, text_before};
 use anyhow::Result;
 
 pub fn settle(source: &Source, features: &[String]) -> Result<Source> {
-    let (tokens, file) = tokens::parse(source)?;
+    let tokens = lex(source)?;
     let mut settler = Settler { source, features, edits: Vec::new() };
     if settler.is_off(tokens.iter().filter(|token| token.is_inner_attribute())) {
         return Ok(Source::default());
     }
-    settler.remove_items(&file.items, &tokens);
+    settler.remove_items(&tokens);
     settler.simplify(&tokens, false);
     Ok(source.edited(settler.edits))
 }
@@ -30,35 +32,14 @@ struct Settler<'a> {
 }
 
 impl Settler<'_> {
-    fn remove_items(&mut self, items: &[syn::Item], tokens: &[Token]) {
-        for item in items {
-            let own = tokens_of(item, tokens);
-            if self.remove_if_off(own) {
-                continue;
-            }
-            let body = body_of(own);
-            match item {
-                syn::Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => {
-                    self.remove_items(items, body)
-                }
-                syn::Item::Impl(block) => {
-                    block.items.iter().for_each(|m| _ = self.remove_if_off(tokens_of(m, body)))
-                }
-                syn::Item::Trait(block) => {
-                    block.items.iter().for_each(|m| _ = self.remove_if_off(tokens_of(m, body)))
-                }
-                _ => {}
+    fn remove_items(&mut self, body: &[Token]) {
+        for item in items(body) {
+            if self.is_off(item.attributes()) {
+                self.edits.push(self.source.removal(range_of(item.tokens)));
+            } else if item.holds_items() {
+                self.remove_items(item.body());
             }
         }
-    }
-
-    fn remove_if_off(&mut self, item: &[Token]) -> bool {
-        let is_off =
-            self.is_off(item.iter().chain(body_of(item).iter().filter(|t| t.is_inner_attribute())));
-        if is_off {
-            self.edits.push(self.source.removal(range_of(item)));
-        }
-        is_off
     }
 
     fn is_off<'t>(&self, mut tokens: impl Iterator<Item = &'t Token<'t>>) -> bool {

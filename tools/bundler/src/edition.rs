@@ -1,8 +1,8 @@
 //! Stage 3: rewrites what edition 2024 rejects, in ways that edition 2021 reads the same.
 
-use crate::source::{Edit, Source};
-use crate::tokens::{self, Token, walk};
-use anyhow::Result;
+use crate::items::items;
+use crate::source::Edit;
+use crate::tokens::{Token, walk};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 use syn::visit::{self, Visit};
@@ -31,27 +31,38 @@ impl FromStr for Edition {
     }
 }
 
-pub fn update(source: &Source, tokens: &[Token]) -> Result<Vec<Edit>> {
-    let mut refs = RedundantRefs { behind_reference: false, edits: Vec::new() };
-    if source.has_word("ref") {
-        refs.visit_file(&tokens::parse(source)?.1);
-    }
-    let mut edits = refs.edits;
+pub fn update(tokens: &[Token]) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    drop_redundant_refs(tokens, &mut edits);
     walk(tokens, &mut |list, index| {
         if list[index].text == "gen" {
             edits.push(Edit::insert(list[index].start, "r#"));
         }
     });
-    Ok(edits)
+    edits
+}
+
+fn drop_redundant_refs(body: &[Token], edits: &mut Vec<Edit>) {
+    for item in items(body) {
+        if item.holds_items() {
+            drop_redundant_refs(item.body(), edits);
+        } else if let Some(block) = item.tokens.last().filter(|block| block.text.contains("ref "))
+            && let Ok(syntax) = syn::parse_str(block.text)
+        {
+            RedundantRefs { start: block.start, behind_reference: false, edits }
+                .visit_block(&syntax);
+        }
+    }
 }
 
 /// Finds `ref` in patterns that match through a reference, where the binding is a reference anyway.
-struct RedundantRefs {
+struct RedundantRefs<'a> {
+    start: usize,
     behind_reference: bool,
-    edits: Vec<Edit>,
+    edits: &'a mut Vec<Edit>,
 }
 
-impl RedundantRefs {
+impl RedundantRefs<'_> {
     fn visit_pattern(&mut self, pattern: &syn::Pat, of_reference: bool) {
         self.behind_reference = of_reference && !matches!(pattern, syn::Pat::Ident(_));
         self.visit_pat(pattern);
@@ -59,7 +70,7 @@ impl RedundantRefs {
     }
 }
 
-impl Visit<'_> for RedundantRefs {
+impl Visit<'_> for RedundantRefs<'_> {
     fn visit_expr_match(&mut self, node: &syn::ExprMatch) {
         // Without types, a `&` on the value or on one of the arms is what shows a reference.
         let of_reference = matches!(*node.expr, syn::Expr::Reference(_))
@@ -77,10 +88,9 @@ impl Visit<'_> for RedundantRefs {
 
     fn visit_pat_ident(&mut self, node: &syn::PatIdent) {
         if let Some(keyword) = node.by_ref.filter(|_| self.behind_reference) {
-            self.edits.push(Edit::replace(
-                keyword.span.byte_range().start..node.ident.span().byte_range().start,
-                "",
-            ));
+            let [from, to] =
+                [keyword.span, node.ident.span()].map(|span| self.start + span.byte_range().start);
+            self.edits.push(Edit::replace(from..to, ""));
         }
     }
 }

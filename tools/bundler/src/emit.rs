@@ -3,7 +3,7 @@
 use crate::notice::{comment, notice};
 use crate::reroot::Layout;
 use crate::source::Source;
-use crate::{Unit, tokens, wrap};
+use crate::{Unit, lexer, spacing, tokens};
 use anyhow::{Result, bail};
 use std::path::PathBuf;
 
@@ -45,10 +45,10 @@ pub fn emit(units: &[Unit], layout: &Layout, files: Vec<PathBuf>) -> Result<Bund
             layout.home
         ));
         let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
-        for Unit { krate, source: code } in &units[1..] {
+        for Unit { krate, source: code, .. } in &units[1..] {
             let (start, notice) = (source.text().len(), notice(krate));
             source.push_str(&format!("\n{}pub mod {} {{", notice.credits, krate.name));
-            source.push(&wrap::wrap(code)?);
+            source.push(&spacing::adjust(code)?);
             source.push_str(&format!("\n}} // mod {}\n", krate.name));
             parts.push((krate.name.clone(), source.text().len() - start));
 
@@ -85,7 +85,7 @@ pub fn emit(units: &[Unit], layout: &Layout, files: Vec<PathBuf>) -> Result<Bund
 fn lints_to_allow(solution: &Source) -> Result<String> {
     let mut lints = vec!["warnings"];
     for attribute in
-        tokens::lex(solution)?.iter().filter(|t| t.is_inner_attribute() && t.attribute() == "deny")
+        lexer::lex(solution)?.iter().filter(|t| t.is_inner_attribute() && t.attribute() == "deny")
     {
         lints.push(solution.text()[tokens::range_of(attribute.arguments())].trim_end_matches(','));
     }

@@ -17,14 +17,16 @@ mod crates;
 mod edition;
 mod emit;
 mod imports;
+mod items;
+mod lexer;
 mod load;
 mod notice;
 mod prune;
 mod reroot;
 mod source;
+mod spacing;
 mod tidy;
 mod tokens;
-mod wrap;
 
 pub use check::Rustc;
 pub use crates::Crates;
@@ -40,19 +42,21 @@ use std::path::{Path, PathBuf};
 struct Unit<'a> {
     krate: &'a Crate,
     source: Source,
+    /// The names of the crates that its code mentions.
+    uses: Vec<&'a str>,
 }
 
 pub fn bundle(crates: &Crates, solution: &Path, edition: Edition) -> Result<Bundle> {
     let mut files: Vec<PathBuf> = Vec::new();
     let mut units = load_units(crates, solution, &mut files)?;
     for (index, unit) in units.iter_mut().enumerate() {
-        let tokens = tokens::lex(&unit.source)?;
+        let tokens = lexer::lex(&unit.source)?;
         let mut edits = attributes::rewrite(&tokens, index == 0);
         if index > 0 {
             edits.extend(tidy::drop_docs_and_lints(&unit.source, &tokens));
         }
         if index > 0 || edition == Edition::E2024 {
-            edits.extend(edition::update(&unit.source, &tokens)?);
+            edits.extend(edition::update(&tokens));
         }
         unit.source = unit.source.edited(edits);
     }
@@ -76,14 +80,20 @@ fn load_units<'a>(
             Root::StandIn => Source::generated(attributes::STAND_INS),
             Root::Refused(_) => Source::default(),
         };
+        if krate.package.source.is_none() {
+            lexer::check_syntax(&source)?;
+        }
         let source = cfg::settle(&source, &krate.features)?;
-        for dependency in crates.dependencies(krate) {
-            let is_new = !wanted.iter().any(|known| known.name == dependency.name);
-            if is_new && source.has_word(&dependency.name) {
+        let mut uses = Vec::new();
+        for dependency in
+            crates.dependencies(krate).filter(|dependency| source.has_word(&dependency.name))
+        {
+            uses.push(dependency.name.as_str());
+            if !wanted.iter().any(|known| known.name == dependency.name) {
                 wanted.push(dependency);
             }
         }
-        units.push(Unit { krate, source });
+        units.push(Unit { krate, source, uses });
     }
     Ok(units)
 }

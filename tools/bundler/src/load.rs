@@ -1,7 +1,8 @@
 //! Stage 1: reads a crate as one text, with its modules and included files inlined.
 
+use crate::lexer;
 use crate::source::{Edit, Source};
-use crate::tokens::{self, Kind, Token, has_cfg, is_macro_call, item_start, text_at, text_before};
+use crate::tokens::{Kind, Token, has_cfg, is_macro_call, item_start, text_at, text_before};
 use anyhow::{Context, Result, bail, ensure};
 use cf_judge::text;
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ impl Loader<'_> {
         let place = Place { file, source: &source, modules, paths: folder_of(file), under_cfg };
         let mut edits = Vec::new();
         self.depth += 1;
-        let inlined = self.inline(&tokens::lex(&source)?, &place, &mut edits);
+        let inlined = self.inline(&lexer::lex(&source)?, &place, &mut edits);
         self.depth -= 1;
         inlined.map(|()| source.edited(edits))
     }

@@ -72,7 +72,11 @@ impl Source {
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        self.text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|found| found == word)
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        self.text.match_indices(word).any(|(start, _)| {
+            !self.text[..start].ends_with(is_letter)
+                && !self.text[start + word.len()..].starts_with(is_letter)
+        })
     }
 
     pub fn push_str(&mut self, text: &str) {

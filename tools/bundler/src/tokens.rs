@@ -1,10 +1,6 @@
 //! Token trees with their place in the text. Unlike a syntax tree, they also cover macros.
 
-use crate::source::Source;
-use anyhow::Result;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::ops::Range;
-use syn::spanned::Spanned;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -69,79 +65,6 @@ impl<'a> Token<'a> {
     }
 }
 
-pub fn lex(source: &Source) -> Result<Vec<Token<'_>>> {
-    Ok(convert(stream(source)?, source.text()))
-}
-
-pub fn parse(source: &Source) -> Result<(Vec<Token<'_>>, syn::File)> {
-    let stream = stream(source)?;
-    let file = syn::parse2(stream.clone()).map_err(|error| {
-        // An early end of input has no place of its own.
-        let place = Some(error.span().byte_range()).filter(|range| !range.is_empty());
-        let offset = place.map_or(source.text().trim_end().len(), |range| range.start);
-        source.error(offset, format!("syntax error: {error}"))
-    })?;
-    Ok((convert(stream, source.text()), file))
-}
-
-fn stream(source: &Source) -> Result<TokenStream> {
-    source.text().parse().map_err(|error: proc_macro2::LexError| {
-        let cause = "syntax error: an unmatched bracket or quote, or a stray character";
-        source.error(error.span().byte_range().start, cause)
-    })
-}
-
-fn convert(stream: TokenStream, text: &str) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token> = Vec::new();
-    for tree in stream {
-        let Range { mut start, end } = tree.span().byte_range();
-        // A doc comment arrives as several tokens that all have its span.
-        if tokens.last().is_some_and(|last| last.kind == Kind::Doc && start < last.end()) {
-            continue;
-        }
-        let (mut kind, children) = match tree {
-            TokenTree::Ident(_) => (Kind::Word, Vec::new()),
-            TokenTree::Literal(_) => (Kind::Literal, Vec::new()),
-            TokenTree::Punct(punct) if punct.as_char() == '#' && end - start > 1 => {
-                (Kind::Doc, Vec::new())
-            }
-            TokenTree::Punct(_) => (Kind::Punct, Vec::new()),
-            TokenTree::Group(group) => match (group.delimiter(), convert(group.stream(), text)) {
-                (Delimiter::Brace, children) => (Kind::Braces, children),
-                (Delimiter::Bracket, children) => (Kind::Brackets, children),
-                (_, children) => (Kind::Parens, children),
-            },
-        };
-        if let Some((count, joined)) = join(&tokens, kind, &text[start..end], start) {
-            let first = tokens.len() - count;
-            (start, kind) = (tokens[first].start, joined);
-            tokens.truncate(first);
-        }
-        tokens.push(Token { kind, text: &text[start..end], start, children });
-    }
-    tokens
-}
-
-/// How many of the tokens before it a new token joins with, and what they become.
-fn join(before: &[Token], kind: Kind, text: &str, start: usize) -> Option<(usize, Kind)> {
-    let last = before.last()?;
-    match (last.text, kind, text) {
-        ("#", Kind::Brackets, _) => Some((1, Kind::Attribute)),
-        ("!", Kind::Brackets, _) if text_before(before, before.len() - 1) == "#" => {
-            Some((2, Kind::Attribute))
-        }
-        ("$", Kind::Word, "crate") => Some((1, Kind::Word)),
-        ("$", Kind::Word, _) => Some((1, Kind::Variable)),
-        ("'", Kind::Word, _) => Some((1, Kind::Lifetime)),
-        (":", _, ":") | (".", _, ".") | ("-" | "=", _, ">") | ("!", _, "=")
-            if last.end() == start =>
-        {
-            Some((1, Kind::Punct))
-        }
-        _ => None,
-    }
-}
-
 pub fn text_at<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
     tokens.get(index).map_or("", |token| token.text)
 }
@@ -152,18 +75,6 @@ pub fn text_before<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
 
 pub fn range_of(tokens: &[Token]) -> Range<usize> {
     tokens.first().map_or(0, |first| first.start)..tokens.last().map_or(0, Token::end)
-}
-
-/// The tokens of a syntax node, from the list that holds them.
-pub fn tokens_of<'t, 'a>(node: &impl Spanned, tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
-    let range = node.span().byte_range();
-    let at = |offset: usize| tokens.partition_point(|token| token.start < offset);
-    &tokens[at(range.start)..at(range.end)]
-}
-
-/// What the braces at the end of an item hold.
-pub fn body_of<'t, 'a>(item: &'t [Token<'a>]) -> &'t [Token<'a>] {
-    item.last().map_or(&[], |braces| &braces.children)
 }
 
 /// Visits each token at every depth, as its list and its index there.

@@ -3,7 +3,7 @@
 use super::tree::{Id, Kind, Node, Tree};
 use crate::imports::{self, Import};
 use crate::source::Source;
-use crate::tokens::{Token, body_of, range_of};
+use crate::tokens::{Token, range_of};
 
 pub fn cut(tree: &Tree, live: &[bool], root: Id, source: &Source) -> Source {
     let mut cutter = Cutter { tree, live, source, result: Source::default() };
@@ -49,7 +49,7 @@ impl<'a> Cutter<'a> {
                 if !braces.children.is_empty() =>
             {
                 self.result.push_slice(self.source, range.start..braces.start + 1);
-                self.contents(id, body_of(node.tokens));
+                self.contents(id, &braces.children);
                 self.result.push_str(&format!("\n{}}}", self.indent_of(node)));
                 if matches!(node.kind, Kind::Module) {
                     self.result.push_str(&format!(" // mod {}", node.name));

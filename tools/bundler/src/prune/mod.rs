@@ -15,16 +15,16 @@ mod tree;
 
 use crate::reroot::Layout;
 use crate::source::Source;
-use crate::{Unit, tokens};
+use crate::{Unit, lexer};
 use anyhow::Result;
 
 /// Replaces each library's source by its live part, or by nothing if the solution does not use it.
 pub fn prune(units: &mut Vec<Unit>, layout: &Layout) -> Result<()> {
     let sources = units.iter().map(|unit| &unit.source).chain([&layout.glue]);
-    let parsed = sources.map(tokens::parse).collect::<Result<Vec<_>>>()?;
-    let tree = tree::Tree::build(units, &layout.home, &parsed);
+    let lexed = sources.map(lexer::lex).collect::<Result<Vec<_>>>()?;
+    let tree = tree::Tree::build(units, &layout.home, &lexed);
     let resolver = resolve::Resolver::new(&tree);
-    refuse::unknown_crates(&resolver, &parsed[0].0, &units[0].source)?;
+    refuse::unknown_crates(&resolver, &lexed[0], &units[0].source)?;
     let live = reach::reach(&resolver, units);
     refuse::reached_crates(units, |unit| live[tree.roots[unit]])?;
 

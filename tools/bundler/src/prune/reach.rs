@@ -122,7 +122,7 @@ impl<'a> Search<'a> {
         if self.calls.insert((unit, member)) {
             let units = self.units;
             let below = (1..units.len())
-                .filter(|&other| units[unit].krate.dependencies.contains(&units[other].krate.name));
+                .filter(|&other| units[unit].uses.contains(&&*units[other].krate.name));
             below.for_each(|other| self.record_call(member, other));
         }
     }

@@ -61,9 +61,7 @@ pub fn reached_crates(units: &[Unit], is_live: impl Fn(usize) -> bool) -> Result
         let Root::Refused(reason) = krate.root else { continue };
         if is_live(index) {
             let mut direct = krate;
-            while let Some(user) =
-                units.iter().find(|unit| unit.krate.dependencies.contains(&direct.name))
-            {
+            while let Some(user) = units.iter().find(|unit| unit.uses.contains(&&*direct.name)) {
                 if matches!(user.krate.root, Root::Solution) {
                     break;
                 }

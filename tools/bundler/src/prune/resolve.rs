@@ -163,7 +163,7 @@ impl<'a> Resolver<'a> {
             for &opened in self.opened.get(&glob).into_iter().flatten() {
                 let found = match &nodes[opened].kind {
                     Kind::Module => self.look_up(opened, name, namespace, Some(module), trail),
-                    Kind::Enum { variants } if !variants.iter().any(|variant| variant == name) => {
+                    Kind::Enum { variants } if !variants.contains(&name) => {
                         continue;
                     }
                     _ => Meaning { via: vec![opened], is_foreign: true, ..Meaning::default() },

@@ -116,7 +116,7 @@ fn impl_rules<'a>(resolver: &Resolver<'a>, id: Id) -> Vec<Rule<'a>> {
 
 fn by_call<'a>(nodes: &[Node<'a>], member: Id, needs: Vec<Id>) -> Rule<'a> {
     let call = match nodes[member].kind {
-        Kind::Member { name, arguments } => name.map(|name| (name, arguments)),
+        Kind::Member { is_optional: true, arguments } => Some((nodes[member].name, arguments)),
         _ => None,
     };
     Rule { node: member, needs, call }

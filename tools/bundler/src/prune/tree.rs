@@ -4,7 +4,8 @@ use super::generated::Generated;
 use super::mentions::Mentions;
 use crate::Unit;
 use crate::imports::{self, Import};
-use crate::tokens::{Token, body_of, tokens_of};
+use crate::items::{Item, items};
+use crate::tokens::{self, Token};
 use std::collections::HashMap;
 
 pub type Id = usize;
@@ -28,13 +29,13 @@ pub enum Kind<'a> {
     Import(Import<'a>),
     Trait,
     Impl,
-    /// An item of a trait or impl. It has a name if it can be dropped by itself.
+    /// An item of a trait or impl. It is optional if it can be dropped by itself.
     Member {
-        name: Option<&'a str>,
+        is_optional: bool,
         arguments: Option<usize>,
     },
     Enum {
-        variants: Vec<String>,
+        variants: Vec<&'a str>,
     },
     Alias,
     Named,
@@ -70,21 +71,17 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    /// `parsed` holds each unit, and then the solution's glue.
-    pub fn build(
-        units: &'a [Unit],
-        home: &'a str,
-        parsed: &'a [(Vec<Token<'a>>, syn::File)],
-    ) -> Self {
+    /// `lexed` holds each unit, and then the solution's glue.
+    pub fn build(units: &'a [Unit], home: &'a str, lexed: &'a [Vec<Token<'a>>]) -> Self {
         let mut tree = Self::default();
         tree.add_crate_module(ROOT, 0, "", &[]);
         let home = tree.add_crate_module(ROOT, 0, home, &[]);
-        for (index, (tokens, file)) in parsed.iter().enumerate() {
+        for (index, tokens) in lexed.iter().enumerate() {
             let library = units.get(index).filter(|_| index > 0);
             let root = library
                 .map_or(ROOT, |unit| tree.add_crate_module(home, index, &unit.krate.name, tokens));
             tree.roots.push(root);
-            tree.add_items(root, &file.items, tokens, false);
+            items(tokens).for_each(|item| tree.add_item(root, item, false));
         }
         (0..tree.nodes.len()).for_each(|id| tree.declare_generated(id));
         tree
@@ -116,120 +113,54 @@ impl<'a> Tree<'a> {
         id
     }
 
-    fn add_items(
-        &mut self,
-        module: Id,
-        items: &[syn::Item],
-        tokens: &'a [Token<'a>],
-        under_cfg: bool,
-    ) {
-        use syn::Item;
+    fn add_item(&mut self, module: Id, item: Item<'a, 'a>, under_cfg: bool) {
+        // All of the solution lives, so only a library's items are taken apart.
         let is_library = self.nodes[module].unit > 0;
-        for item in items {
-            let own = tokens_of(item, tokens);
-            let (header, body) = (&own[..own.len().saturating_sub(1)], body_of(own));
-            let (types, values) = (Some(Namespace::Type), Some(Namespace::Value));
-            let (kind, ident, namespace) = match item {
-                Item::Mod(item) => (Kind::Module, Some(&item.ident), types),
-                Item::Use(_) => (Kind::Use, None, None),
-                Item::Trait(item) if is_library => (Kind::Trait, Some(&item.ident), types),
-                Item::Trait(item) => (Kind::Named, Some(&item.ident), types),
-                Item::Impl(_) if is_library => (Kind::Impl, None, None),
-                Item::Enum(item) => {
-                    let variants =
-                        item.variants.iter().map(|variant| variant.ident.to_string()).collect();
-                    (Kind::Enum { variants }, Some(&item.ident), types)
-                }
-                Item::Type(item) => (Kind::Alias, Some(&item.ident), types),
-                Item::Struct(item) => (Kind::Named, Some(&item.ident), types),
-                Item::Union(item) => (Kind::Named, Some(&item.ident), types),
-                Item::Fn(item) => (Kind::Named, Some(&item.sig.ident), values),
-                Item::Const(item) if item.ident != "_" => (Kind::Named, Some(&item.ident), values),
-                Item::Static(item) => (Kind::Named, Some(&item.ident), values),
-                Item::Macro(syn::ItemMacro { ident: Some(ident), .. }) => {
-                    (Kind::Macro, Some(ident), None)
-                }
-                Item::Macro(_) => (Kind::MacroCall(Generated::default()), None, None),
-                _ => (Kind::Unnamed, None, None),
-            };
-            let mentions = match kind {
-                Kind::Module => Mentions::default(),
-                Kind::Use if is_library => Mentions::default(),
-                Kind::Trait | Kind::Impl => Mentions::of(header, under_cfg),
-                _ => Mentions::of(own, under_cfg),
-            };
-            let name = ident.map_or("", |ident| name_of(ident, own));
-            let id = self.add(module, kind, name, own, mentions);
-            if namespace.is_some() {
-                self.declare(module, name, id, namespace);
-            }
+        let (kind, namespaces) = classify(item, is_library);
+        let mentions = match kind {
+            Kind::Module => Mentions::default(),
+            Kind::Use if is_library => Mentions::default(),
+            Kind::Trait | Kind::Impl => Mentions::of(item.header(), under_cfg),
+            _ => Mentions::of(item.tokens, under_cfg),
+        };
+        let id = self.add(module, kind, item.name(), item.tokens, mentions);
+        namespaces
+            .iter()
+            .for_each(|&namespace| self.declare(module, item.name(), id, Some(namespace)));
 
-            match item {
-                Item::Mod(syn::ItemMod { content: Some((_, items)), .. }) => {
-                    let inner = body.iter().filter(|token| token.is_inner_attribute());
-                    let has_cfg =
-                        header.iter().chain(inner).any(|token| token.attribute() == "cfg");
-                    self.add_items(id, items, body, under_cfg || has_cfg);
-                }
-                Item::Use(_) if is_library => {
-                    let imports = (0..own.len()).find_map(|index| imports::parse(own, index));
-                    imports
-                        .into_iter()
-                        .flat_map(|(imports, _)| imports)
-                        .for_each(|import| self.add_import(id, import));
-                }
-                Item::Struct(item) if !matches!(item.fields, syn::Fields::Named(_)) => {
-                    self.declare(module, name, id, values)
-                }
-                Item::Trait(item) if is_library => {
-                    item.items.iter().for_each(|member| self.add_trait_member(id, member, body))
-                }
-                Item::Impl(item) if is_library => {
-                    item.items.iter().for_each(|member| self.add_impl_member(id, member, body))
-                }
-                Item::Macro(_) if !name.is_empty() => {
-                    self.macros.entry((self.nodes[id].unit, name)).or_default().push(id);
-                    if own.iter().any(|token| token.attribute() == "macro_export") {
-                        self.declare(ROOT, name, id, Some(Namespace::Macro));
-                    }
-                }
-                _ => {}
+        match self.nodes[id].kind {
+            Kind::Module => {
+                let under_cfg = under_cfg || item.has_attribute("cfg");
+                items(item.body()).for_each(|inner| self.add_item(id, inner, under_cfg));
             }
+            Kind::Use if is_library => {
+                let parsed =
+                    (0..item.tokens.len()).find_map(|index| imports::parse(item.tokens, index));
+                parsed
+                    .into_iter()
+                    .flat_map(|(imports, _)| imports)
+                    .for_each(|import| self.add_import(id, import));
+            }
+            Kind::Trait | Kind::Impl => {
+                items(item.body()).for_each(|member| self.add_member(id, member))
+            }
+            Kind::Macro => {
+                self.macros.entry((self.nodes[id].unit, item.name())).or_default().push(id);
+                if item.has_attribute("macro_export") {
+                    self.declare(ROOT, item.name(), id, Some(Namespace::Macro));
+                }
+            }
+            _ => {}
         }
     }
 
-    fn add_trait_member(&mut self, owner: Id, member: &syn::TraitItem, body: &'a [Token<'a>]) {
-        let (ident, signature, is_provided) = match member {
-            syn::TraitItem::Fn(item) => {
-                (Some(&item.sig.ident), Some(&item.sig), item.default.is_some())
-            }
-            syn::TraitItem::Const(item) => (Some(&item.ident), None, item.default.is_some()),
-            _ => (None, None, false),
+    fn add_member(&mut self, owner: Id, member: Item<'a, 'a>) {
+        let is_optional = match member.keyword {
+            "fn" => member.tokens.last().is_some_and(|last| last.text != ";"),
+            keyword => keyword == "const" && member.tokens.iter().any(|token| token.text == "="),
         };
-        self.add_member(owner, tokens_of(member, body), ident, signature, is_provided);
-    }
-
-    fn add_impl_member(&mut self, owner: Id, member: &syn::ImplItem, body: &'a [Token<'a>]) {
-        let (ident, signature) = match member {
-            syn::ImplItem::Fn(item) => (Some(&item.sig.ident), Some(&item.sig)),
-            syn::ImplItem::Const(item) => (Some(&item.ident), None),
-            _ => (None, None),
-        };
-        self.add_member(owner, tokens_of(member, body), ident, signature, ident.is_some());
-    }
-
-    fn add_member(
-        &mut self,
-        owner: Id,
-        own: &'a [Token<'a>],
-        ident: Option<&syn::Ident>,
-        signature: Option<&syn::Signature>,
-        is_optional: bool,
-    ) {
-        let name = ident.map_or("", |ident| name_of(ident, own));
-        let arguments = signature.filter(|s| s.receiver().is_some()).map(|s| s.inputs.len() - 1);
-        let kind = Kind::Member { name: is_optional.then_some(name), arguments };
-        self.add(owner, kind, name, own, Mentions::of(own, true));
+        let kind = Kind::Member { is_optional, arguments: method_arguments(member) };
+        self.add(owner, kind, member.name(), member.tokens, Mentions::of(member.tokens, true));
     }
 
     fn add(
@@ -309,6 +240,40 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn name_of<'a>(ident: &syn::Ident, item: &[Token<'a>]) -> &'a str {
-    tokens_of(ident, item).first().map_or("", Token::name)
+fn classify<'a>(item: Item<'a, 'a>, is_library: bool) -> (Kind<'a>, &'static [Namespace]) {
+    use Namespace::{Type, Value};
+    let is_call =
+        matches!(tokens::text_at(item.after_keyword, 0), "!" | "::") || item.keyword == "::";
+    match item.keyword {
+        "mod" => (Kind::Module, &[Type]),
+        "use" => (Kind::Use, &[]),
+        "trait" if is_library => (Kind::Trait, &[Type]),
+        "impl" if is_library => (Kind::Impl, &[]),
+        "impl" => (Kind::Unnamed, &[]),
+        "enum" => (Kind::Enum { variants: item.body().iter().map(Token::name).collect() }, &[Type]),
+        "type" => (Kind::Alias, &[Type]),
+        "struct" if item.tokens.last().is_some_and(|last| last.text == ";") => {
+            (Kind::Named, &[Type, Value])
+        }
+        "struct" | "union" | "trait" => (Kind::Named, &[Type]),
+        "fn" | "const" | "static" if item.name() != "_" => (Kind::Named, &[Value]),
+        "macro_rules" => (Kind::Macro, &[]),
+        _ if is_call => (Kind::MacroCall(Generated::default()), &[]),
+        _ => (Kind::Unnamed, &[]),
+    }
+}
+
+/// How many arguments a method takes after `self`. Each has one `:`, and `self: Box<Self>` has one too.
+fn method_arguments(member: Item) -> Option<usize> {
+    let is_method = |token: &&Token| token.children.iter().take(4).any(|word| word.text == "self");
+    let parameters = &member
+        .after_keyword
+        .iter()
+        .find(is_method)
+        .filter(|token| token.kind == tokens::Kind::Parens)?
+        .children;
+    let is_argument = |&index: &usize| {
+        parameters[index].text == ":" && tokens::text_before(parameters, index) != "self"
+    };
+    Some((0..parameters.len()).filter(is_argument).count())
 }

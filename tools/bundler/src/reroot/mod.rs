@@ -6,9 +6,9 @@ mod macros;
 mod scope;
 
 use crate::Unit;
-use crate::imports;
 use crate::source::{Edit, Source};
 use crate::tokens::{self, Kind, Token, is_leading_colons, item_start, text_at, text_before};
+use crate::{imports, lexer};
 use anyhow::Result;
 use macros::Macros;
 use scope::Scope;
@@ -23,7 +23,7 @@ pub struct Layout {
 
 pub fn reroot(units: &mut [Unit]) -> Result<Layout> {
     let home = unused_name("bundled", &units[0].source);
-    let lexed = units.iter().map(|unit| tokens::lex(&unit.source)).collect::<Result<Vec<_>>>()?;
+    let lexed = units.iter().map(|unit| lexer::lex(&unit.source)).collect::<Result<Vec<_>>>()?;
     let macros = Macros::find(units, &lexed);
 
     let mut glue = Source::default();
@@ -72,9 +72,7 @@ impl<'a> Rerooter<'a> {
             units[1..].iter().map(|u| (&*u.krate.name, &*u.krate.name)).collect();
         // The stand-ins name proconio, which depends on them.
         let is_stand_in = matches!(unit.krate.root, crate::Root::StandIn);
-        crates.retain(|name, _| {
-            is_stand_in || unit.krate.dependencies.iter().any(|known| known == name)
-        });
+        crates.retain(|name, _| is_stand_in || unit.uses.contains(name));
         for (_, name, alias) in (0..tokens.len()).filter_map(|index| extern_crate(tokens, index)) {
             if let Some(&name) = crates.get(name) {
                 crates.insert(alias, name);

@@ -1,20 +1,45 @@
-//! Breaks the library's overlong lines, without changing what they mean.
+//! Lays out library code without changing what it means: indents by tabs, and breaks overlong lines.
 
+use crate::lexer::lex;
 use crate::source::{Edit, Source};
-use crate::tokens::{self, Kind, Token};
+use crate::tokens::{Kind, Token, walk};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 const MAX_LINE: usize = 200;
 const TARGET_LINE: usize = 120;
 
-pub fn wrap(source: &Source) -> Result<Source> {
+pub fn adjust(source: &Source) -> Result<Source> {
+    wrap(&indent_by_tabs(source)?)
+}
+
+/// Tabs read the same as spaces, and make the code a sixth smaller.
+fn indent_by_tabs(source: &Source) -> Result<Source> {
+    let mut strings = Vec::new();
+    walk(&lex(source)?, &mut |list, index| {
+        let token = &list[index];
+        strings.extend(
+            (token.kind == Kind::Literal && token.text.contains('\n')).then(|| token.range()),
+        );
+    });
+    let text = source.text();
+    let line_starts = text.match_indices("\n    ").map(|(end, _)| end + 1);
+    let edits = line_starts
+        .filter(|start| !strings.iter().any(|string| string.contains(start)))
+        .map(|start| {
+            let levels = text[start..].bytes().take_while(|&byte| byte == b' ').count() / 4;
+            Edit::replace(start..start + 4 * levels, "\t".repeat(levels))
+        });
+    Ok(source.edited(edits.collect()))
+}
+
+fn wrap(source: &Source) -> Result<Source> {
     let text = source.text();
     if text.lines().all(|line| line.len() <= MAX_LINE) {
         return Ok(source.clone());
     }
     let mut breaks = BTreeMap::new();
-    find_breaks(text, &tokens::lex(source)?, 0..text.len(), &mut breaks);
+    find_breaks(text, &lex(source)?, 0..text.len(), &mut breaks);
 
     let (mut edits, mut line_start) = (Vec::new(), 0);
     for line in text.split_inclusive('\n') {
