@@ -1,1 +1,103 @@
-fn main() {}
+//! A solution with the fault that its first argument names. With no argument it is a faulty referee.
+
+use cf_judge::{Referee, Ruling, Solution};
+use std::hint::black_box;
+use std::io::{self, BufWriter, Write};
+use std::net::TcpStream;
+use std::process::{Command, exit};
+use std::time::Duration;
+
+fn main() -> io::Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let Some(mode) = arguments.first() else { Referee::new().interactor(faulty_referee).run() };
+    match mode.as_str() {
+        "nothing" => {}
+        "echo" => _ = io::copy(&mut io::stdin(), &mut io::stdout())?,
+        "echo-with-noise" => {
+            eprintln!("{}", "debug ".repeat(100_000));
+            io::stdin().lines().try_for_each(|line| writeln!(io::stdout(), "{} \r", line?))?;
+        }
+        "spin" => spin(),
+        "sleep" => sleep(),
+        "wait-for-input" => _ = io::stdin().read_line(&mut String::new())?,
+        "never-flush" => {
+            let mut out = BufWriter::new(io::stdout());
+            writeln!(out, "? 1")?;
+            io::stdin().read_line(&mut String::new())?;
+        }
+        "ask-without-reading" => loop {
+            writeln!(io::stdout(), "? 1")?;
+        },
+        "endless-line" => loop {
+            io::stdout().write_all(&[b'x'; 1 << 16])?;
+        },
+        "endless-stderr" => loop {
+            io::stderr().write_all(&[b'x'; 1 << 16])?;
+        },
+        "illegal-then-crash" => {
+            println!("? 0");
+            std::process::abort();
+        }
+        "panic" => panic!("a planted panic"),
+        "abort" => std::process::abort(),
+        "exit-3" => exit(3),
+        "take-64-mb" => _ = black_box(vec![1_u8; 64 << 20]),
+        "take-all-memory" => loop {
+            black_box(vec![1_u8; 1 << 20]).leak();
+        },
+        "recurse-200-mb" => println!("{}", recurse(200)),
+        "recurse-forever" => println!("{}", recurse(u64::MAX)),
+        // The connection closes when the process ends, which is how the test sees that on any system.
+        "hold" => {
+            let _connection = TcpStream::connect(&arguments[1])?;
+            println!("holding");
+            sleep();
+        }
+        "leave-a-child" => {
+            let mut command = Command::new(std::env::current_exe()?);
+            let child = command.args(["hold", &arguments[1]]).stdout(std::process::Stdio::piped());
+            let stdout = child.spawn()?.stdout.into_iter().map(io::BufReader::new);
+            stdout.flat_map(|stdout| io::BufRead::lines(stdout).next()).for_each(drop);
+        }
+        "judge-a-holder" => {
+            let limits = cf_judge::Settings { time_limit_ms: Some(600_000), ..Default::default() };
+            let mut program = cf_judge::Program::new(std::env::current_exe()?, limits.limits());
+            program.args = vec!["hold".to_owned(), arguments[1].clone()];
+            cf_judge::play(&program, |solution| solution.read_line("a line").map(drop));
+        }
+        _ => exit(2),
+    }
+    Ok(())
+}
+
+fn faulty_referee(secret: &str, solution: &mut Solution) -> Ruling {
+    match secret {
+        "panic" => panic!("a planted panic"),
+        "exit" => exit(7),
+        "spin" => spin(),
+        "invalid" => cf_judge::bad_case("n is 0"),
+        _ => {
+            println!("a referee's own debug text");
+            solution.send(secret);
+            solution.close_input();
+            solution.read_line("the echo").map(drop)
+        }
+    }
+}
+
+fn spin() -> ! {
+    loop {
+        black_box(());
+    }
+}
+
+fn sleep() {
+    std::thread::sleep(Duration::from_secs(600));
+}
+
+/// Takes a megabyte of stack for each level.
+fn recurse(depth: u64) -> u64 {
+    let mut frame = [1_u8; 1 << 20];
+    black_box(&mut frame);
+    if depth == 0 { 0 } else { recurse(depth - 1) + u64::from(black_box(&frame)[0]) }
+}

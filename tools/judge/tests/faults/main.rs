@@ -1,0 +1,200 @@
+//! Each way in which a solution or referee can misbehave, with a real process.
+
+use cf_judge::{Case, Judge, Program, Report, Ruling, Settings, Solution, Verdict, play, wrong};
+use std::io::Read;
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+const MISBEHAVE: &str = env!("CARGO_BIN_EXE_misbehave");
+
+fn program(mode: &str, time_limit_ms: u64) -> Program {
+    let settings = Settings { time_limit_ms: Some(time_limit_ms), ..Settings::default() };
+    Program { args: vec![mode.to_owned()], ..Program::new(MISBEHAVE, settings.limits()) }
+}
+
+/// For faults other than slowness, which a busy machine must not turn into a `TLE`.
+fn unhurried(mode: &str) -> Program {
+    program(mode, 20_000)
+}
+
+fn batch(program: Program, input: &str, answer: &str) -> Report {
+    let case = Case::Batch { input: input.to_owned(), answer: Some(answer.to_owned()) };
+    Judge::new(program, None).judge(&case).unwrap()
+}
+
+/// Replies to `? 1` at length, so that unread replies soon fill a pipe.
+fn interactor(solution: &mut Solution) -> Ruling {
+    for _ in 0..1000 {
+        match solution.read_line("a query")?.as_str() {
+            "? 1" => solution.send("1".repeat(1000)),
+            _ => return wrong("an illegal query"),
+        }
+    }
+    wrong("too many queries")
+}
+
+#[track_caller]
+fn assert_ruled(report: &Report, verdict: Verdict, text: &str) {
+    let explanation = report.explanation();
+    assert_eq!(report.verdict, verdict, "{explanation}");
+    assert!(explanation.contains(text), "no `{text}` in:\n{explanation}");
+    assert!(explanation.len() < 2500, "too long:\n{explanation}");
+}
+
+#[test]
+fn both_sides_waiting_is_idle_with_a_hint() {
+    for mode in ["wait-for-input", "never-flush"] {
+        assert_ruled(&play(&program(mode, 200), interactor), Verdict::IdleLimit, "flush");
+    }
+}
+
+#[test]
+fn endless_queries_are_wrong_even_if_no_reply_is_read() {
+    let report = play(&unhurried("ask-without-reading"), interactor);
+    assert_ruled(&report, Verdict::WrongAnswer, "too many queries");
+    assert_ruled(&report, Verdict::WrongAnswer, "solution: ? 1");
+}
+
+#[test]
+fn unread_input_does_not_block_the_judge() {
+    let input = "1\n".repeat(4 << 20);
+    assert_ruled(&batch(unhurried("nothing"), &input, ""), Verdict::Accepted, "");
+    assert_ruled(&batch(program("sleep", 200), &input, ""), Verdict::TimeLimit, "200 ms");
+}
+
+#[test]
+fn input_and_output_larger_than_a_pipe_pass() {
+    let text = "123456789\n".repeat(500_000);
+    assert_ruled(&batch(unhurried("echo"), &text, &text), Verdict::Accepted, "");
+}
+
+#[test]
+fn endless_output_is_cut_off() {
+    for mode in ["endless-line", "ask-without-reading"] {
+        assert_ruled(&batch(unhurried(mode), "", "1"), Verdict::OutputLimit, "limit of 1 MB");
+    }
+    let report = play(&unhurried("endless-line"), interactor);
+    assert_ruled(&report, Verdict::OutputLimit, "limit of 64 MB");
+}
+
+#[test]
+fn endless_work_ends_at_the_time_limit() {
+    for mode in ["spin", "sleep", "endless-stderr"] {
+        assert_ruled(&batch(program(mode, 200), "", ""), Verdict::TimeLimit, "limit of 200 ms");
+    }
+    assert_ruled(&play(&program("spin", 200), interactor), Verdict::TimeLimit, "200 ms");
+}
+
+#[test]
+fn an_illegal_query_is_wrong_whichever_process_ends_first() {
+    for head_start in [0, 0, 0, 1, 5, 200] {
+        let report = play(&unhurried("illegal-then-crash"), |solution| {
+            std::thread::sleep(Duration::from_millis(head_start));
+            interactor(solution)
+        });
+        assert_ruled(&report, Verdict::WrongAnswer, "an illegal query");
+    }
+}
+
+#[test]
+fn line_ends_trailing_spaces_and_stderr_do_not_count() {
+    let report = batch(unhurried("echo-with-noise"), "1 2\n3\n", "1 2\r\n3\r\n\r\n");
+    assert_ruled(&report, Verdict::Accepted, "");
+}
+
+#[test]
+fn a_wrong_answer_shows_its_line_and_a_diff() {
+    let report = batch(unhurried("echo"), "1\n5\n3\n", "1\n2\n3\n");
+    assert_ruled(&report, Verdict::WrongAnswer, "line 2: expected `2`, found `5`");
+    assert_ruled(&report, Verdict::WrongAnswer, "- 2\n  + 5");
+}
+
+#[test]
+fn a_crash_is_named() {
+    let abort = if cfg!(windows) { "an abort" } else { "SIGABRT" };
+    for (mode, name) in [("panic", "a planted panic"), ("abort", abort), ("exit-3", "status 3")] {
+        assert_ruled(&batch(unhurried(mode), "", ""), Verdict::RuntimeError, name);
+        assert_ruled(&play(&unhurried(mode), interactor), Verdict::RuntimeError, name);
+    }
+}
+
+#[test]
+fn peak_memory_is_the_solutions_own() {
+    let ballast = std::hint::black_box(vec![1_u8; 300 << 20]);
+    let megabytes = |mode| batch(unhurried(mode), "", "").usage.unwrap().memory_bytes >> 20;
+    assert!(megabytes("nothing") < 16);
+    assert!((64..80).contains(&megabytes("take-64-mb")));
+    drop(ballast);
+}
+
+#[test]
+fn memory_is_limited() {
+    for mode in ["take-64-mb", "take-all-memory"] {
+        let mut program = unhurried(mode);
+        program.limits.memory_bytes = 60 << 20;
+        assert_ruled(&batch(program, "", ""), Verdict::MemoryLimit, "limit of 60 MB");
+    }
+}
+
+#[test]
+#[cfg_attr(
+    not(target_os = "linux"),
+    ignore = "elsewhere the size is set when a solution is linked"
+)]
+fn the_stack_is_256_mb() {
+    assert_ruled(&batch(unhurried("recurse-200-mb"), "", "200"), Verdict::Accepted, "");
+    let report = batch(unhurried("recurse-forever"), "", "");
+    assert_ruled(&report, Verdict::RuntimeError, "stack overflow");
+}
+
+#[test]
+fn a_referees_failure_is_not_the_solutions() {
+    let mut judge = Judge::new(unhurried("echo"), Some(Path::new(MISBEHAVE)));
+    let mut judge = |secret: &str| judge.judge(&Case::Secret(secret.to_owned())).unwrap();
+    for (secret, cause) in [
+        ("panic", "a planted panic"),
+        ("exit", "ended without a ruling"),
+        ("invalid", "the case is not valid: n is 0"),
+        ("spin", "more than 10 s"),
+    ] {
+        let report = judge(secret);
+        assert_ruled(&report, Verdict::RefereeFailed, "the referee failed, not the solution");
+        assert_ruled(&report, Verdict::RefereeFailed, cause);
+        assert_ruled(&judge("the next case"), Verdict::Accepted, "");
+    }
+}
+
+fn listener() -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    (listener, address)
+}
+
+#[track_caller]
+fn assert_holder_ends(mut connection: TcpStream) {
+    connection.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let end = connection.read(&mut [0]).map_err(|error| error.kind());
+    assert!(matches!(end, Ok(0) | Err(std::io::ErrorKind::ConnectionReset)), "{end:?}");
+}
+
+#[test]
+fn a_solutions_child_ends_with_it() {
+    let (listener, address) = listener();
+    let mut program = unhurried("leave-a-child");
+    program.args.push(address);
+    assert_ruled(&batch(program, "", ""), Verdict::Accepted, "");
+    assert_holder_ends(listener.accept().unwrap().0);
+}
+
+/// The judge has no handler for Ctrl-C, so that is one more way of being killed.
+#[test]
+fn a_solution_ends_when_its_judge_is_killed() {
+    let (listener, address) = listener();
+    let mut judge = Command::new(MISBEHAVE).args(["judge-a-holder", &address]).spawn().unwrap();
+    let (connection, _) = listener.accept().unwrap();
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    assert_holder_ends(connection);
+}

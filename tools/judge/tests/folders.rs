@@ -1,0 +1,101 @@
+//! The samples folder and `problem.toml`: what is read, and what is an error.
+
+use cf_judge::{Case, Judge, Problem, Program, Settings, samples};
+use std::fs;
+use std::time::Duration;
+use tempfile::TempDir;
+
+fn problem(files: &[(&str, &[u8])]) -> (TempDir, Problem) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        fs::write(folder.path().join(name), content).unwrap();
+    }
+    let problem = Problem {
+        name: "p".to_owned(),
+        source: Some("p.rs".into()),
+        samples: folder.path().to_owned(),
+        referee: "referee.rs".into(),
+    };
+    (folder, problem)
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn samples_come_in_natural_order() {
+    let names = ["10.in", "10.out", "2.in", "2.out", "a.secret", "notes.txt", ".DS_Store"];
+    let (_folder, problem) = problem(&names.map(|name| (name, &b""[..])));
+    let listed: Vec<_> = samples::list(&problem).unwrap().into_iter().map(|s| s.name).collect();
+    assert_eq!(listed, ["2.in", "10.in", "a.secret"]);
+}
+
+#[test]
+fn an_answer_is_read_however_it_was_saved() {
+    for saved in [&b"\xEF\xBB\xBF1\r\n2\r\n"[..], b"1\r2\r", &utf16("1\r\n2\r\n")] {
+        let (_folder, problem) = problem(&[("a.in", &utf16("3\n")), ("a.out", saved)]);
+        let case = samples::list(&problem).unwrap()[0].read().unwrap();
+        let Case::Batch { input, answer } = case else { panic!("{case:?}") };
+        assert_eq!((input.as_str(), answer.as_deref()), ("3\n", Some("1\n2\n")));
+    }
+}
+
+#[test]
+fn nothing_is_skipped_in_silence() {
+    for (file, message) in [
+        ("notes.txt", "samples/p has no samples"),
+        ("a.out", "samples/p/a.out has no .in file"),
+        ("a.ans", "make its name end in .out"),
+        ("a.in.txt", "remove .txt"),
+        ("a.in", "it has no .out file, and the problem has no checker"),
+        ("a.secret", "the problem has no referee"),
+    ] {
+        let (_folder, problem) = problem(&[(file, b"1")]);
+        let mut judge = Judge::new(Program::new("p", Settings::default().limits()), None);
+        let judged = samples::list(&problem).and_then(|found| judge.judge(&found[0].read()?));
+        let error = judged.unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+    let (_folder, problem) = problem(&[("a.secret", b"1")]);
+    let error = samples::list(&Problem { source: None, ..problem }).unwrap_err();
+    assert_eq!(error.to_string(), "samples/p has no src/bin/p.rs");
+}
+
+#[test]
+fn saving_never_replaces_a_sample() {
+    let (folder, problem) = problem(&[("stress-1.secret", b"old"), ("stress-2.out", b"old")]);
+    let saved = samples::save(&problem, "stress", &Case::Secret("new".to_owned())).unwrap();
+    assert_eq!(saved, [folder.path().join("stress-3.secret")]);
+    assert_eq!(fs::read(folder.path().join("stress-1.secret")).unwrap(), b"old");
+}
+
+#[test]
+fn settings_are_read_however_they_were_saved() {
+    let text = "time-limit-ms = 500\r\nmemory-limit-mb = 64\r\ntolerance = 1e-6";
+    for saved in [format!("\u{FEFF}{text}").into_bytes(), utf16(text)] {
+        let (folder, _) = problem(&[("problem.toml", &saved)]);
+        let limits = Settings::read(folder.path()).unwrap().limits();
+        assert_eq!(
+            (limits.time, limits.memory_bytes, limits.tolerance),
+            (Duration::from_millis(500), 64 << 20, Some(1e-6))
+        );
+    }
+    let defaults = Settings::read(problem(&[]).0.path()).unwrap().limits();
+    assert_eq!((defaults.time, defaults.memory_bytes), (Duration::from_secs(2), 256 << 20));
+}
+
+#[test]
+fn bad_settings_name_the_cause() {
+    for (text, message) in [
+        ("\ntime-limit = 1", "line 2: unknown field `time-limit`"),
+        ("time-limit-ms = \"1\"", "line 1: invalid type"),
+        ("time-limit-ms = 0", "time-limit-ms must be from 1 to"),
+        ("memory-limit-mb = 99999999999", "memory-limit-mb must be from 1 to"),
+        ("tolerance = nan", "tolerance must be a number"),
+    ] {
+        let (folder, _) = problem(&[("problem.toml", text.as_bytes())]);
+        let error = format!("{:#}", Settings::read(folder.path()).unwrap_err());
+        assert!(error.contains("problem.toml") && error.contains(message), "{error}");
+    }
+}
