@@ -18,7 +18,7 @@
 //! Checked against a referee on every grid with n = 3, and on others up to n = 49.
 
 use cf_solutions::{reject, Input, Number, OneOf};
-use itertools::{chain, iproduct, Itertools};
+use itertools::Itertools;
 use proconio::{input, read_value};
 
 /// Row and column, counted from 0.
@@ -34,7 +34,7 @@ fn main() {
 
     let mut grid = link_colours(&mut judge, n);
     if guess_is_flipped(&mut judge, &grid) {
-        for (r, c) in iproduct!(0..n, 0..n).filter(|(r, c)| (r + c) % 2 == 1) {
+        for (r, c) in (0..n).cartesian_product(0..n).filter(|(r, c)| (r + c) % 2 == 1) {
             grid[r][c] ^= true;
         }
     }
@@ -54,7 +54,7 @@ fn link_colours(judge: &mut Input, n: usize) -> Grid {
     grid[1][0] = grid[1][2] ^ !has_palindrome(judge, (1, 0), (1, 2));
 
     let known = [(0, 0), (0, 1), (1, 0), (1, 2), (n - 1, n - 1)];
-    for (r, c) in iproduct!(0..n, 0..n).filter(|cell| !known.contains(cell)) {
+    for (r, c) in (0..n).cartesian_product(0..n).filter(|cell| !known.contains(cell)) {
         let from = match (r, c) {
             (0, _) => (0, c - 2),
             (_, 0) => (r - 2, 0),
@@ -69,7 +69,7 @@ fn link_colours(judge: &mut Input, n: usize) -> Grid {
 fn guess_is_flipped(judge: &mut Input, grid: &Grid) -> bool {
     let n = grid.len();
     let bit = |(r, c): Cell| grid[r][c];
-    let path = chain!((0..n).map(|c| (0, c)), (1..n).map(|r| (r, n - 1))).collect_vec();
+    let path = (0..n).map(|c| (0, c)).chain((1..n).map(|r| (r, n - 1))).collect_vec();
     let four = path
         .windows(4)
         .find(|four| bit(four[0]) ^ bit(four[1]) == bit(four[2]) ^ bit(four[3]))

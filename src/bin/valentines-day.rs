@@ -18,7 +18,7 @@
 //! **Cost.** One pass over the grid. Checked against a referee on all 4,096 special cells.
 
 use cf_solutions::{BitGrid, Input, Number, OneOf};
-use itertools::iproduct;
+use itertools::Itertools;
 use proconio::input;
 
 /// Whether the cell where Alice's row and column cross is flipped by both, and so keeps its value.
@@ -49,7 +49,8 @@ fn main() {
 }
 
 fn signature(grid: &[Vec<u64>]) -> usize {
-    iproduct!(0..SIZE, 0..SIZE)
+    (0..SIZE)
+        .cartesian_product(0..SIZE)
         .filter(|&(row, column)| grid[row][0] >> column & 1 == 1)
         .fold(0, |signature, (row, column)| signature ^ weight(row, column))
 }

@@ -17,7 +17,7 @@ pub struct Rustc {
 impl Rustc {
     /// Codeforces' own command line.
     pub fn new(edition: Edition) -> Self {
-        let mut command = compiler();
+        let mut command = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
         command.args([
             &format!("--edition={edition}"),
             "-O",
@@ -66,16 +66,6 @@ impl Rustc {
             }
         }
     }
-
-    pub(crate) fn host() -> Result<String> {
-        let output =
-            compiler().args(["--print", "host-tuple"]).output().context("cannot run rustc")?;
-        Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    }
-}
-
-fn compiler() -> Command {
-    Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
 }
 
 fn describe(error: &Diagnostic, bundle: &Bundle) -> String {

@@ -1,8 +1,8 @@
 //! The crates that a solution may use, at the versions in `Cargo.lock`.
 
-use crate::check::Rustc;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Node, Package, PackageId, Target};
+use cf_judge::Project;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +26,7 @@ pub struct Crate {
 }
 
 pub struct Crates {
+    pub project: Project,
     solution: Crate,
     libraries: BTreeMap<String, Crate>,
 }
@@ -34,14 +35,11 @@ impl Crates {
     /// Reads the dependencies of the package at the root of the workspace that holds `directory`.
     pub fn of_project(directory: &Path) -> Result<Self> {
         // Without the filter, cargo downloads the dependencies of every other platform.
-        let metadata = MetadataCommand::new()
-            .current_dir(directory)
-            .other_options(["--filter-platform".to_owned(), Rustc::host()?])
-            .exec()
-            .map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
-        let manifest = metadata.workspace_root.join("Cargo.toml");
-        let package = metadata.packages.iter().find(|package| package.manifest_path == manifest);
-        let package = package.with_context(|| format!("{manifest} has no [package]"))?;
+        let filter = vec![concat!("--filter-platform=", env!("HOST")).to_owned()];
+        let (project, metadata) = Project::ask_cargo(
+            MetadataCommand::new().current_dir(directory).other_options(filter),
+        )?;
+        let package = &project.package;
 
         let mut libraries = BTreeMap::new();
         let mut solution = describe(&metadata, &package.id, String::new(), &mut libraries)?;
@@ -52,7 +50,7 @@ impl Crates {
             libraries.insert(name.clone(), own);
             solution.dependencies.insert(0, name);
         }
-        Ok(Self { solution, libraries })
+        Ok(Self { project, solution, libraries })
     }
 
     /// Where a dependency's `lib.rs` is.

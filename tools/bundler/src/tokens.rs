@@ -111,12 +111,11 @@ pub fn is_macro_body(tokens: &[Token], index: usize) -> bool {
 
 /// Whether the token at `index` is the name in `name!(..)`.
 pub fn is_macro_call(tokens: &[Token], index: usize) -> bool {
-    let is_keyword =
-        matches!(text_at(tokens, index), "if" | "while" | "return" | "match" | "in" | "break");
-    tokens.get(index).is_some_and(|name| name.kind == Kind::Word)
-        && !is_keyword
-        && text_at(tokens, index + 1) == "!"
-        && tokens.get(index + 2).is_some_and(Token::is_group)
+    let Some([name, bang, arguments, ..]) = tokens.get(index..) else { return false };
+    bang.text == "!"
+        && name.kind == Kind::Word
+        && !matches!(name.text, "if" | "while" | "return" | "match" | "in" | "break")
+        && arguments.is_group()
 }
 
 /// Whether the `::` at `index` begins a path, as in `::std::io`.

@@ -1,14 +1,14 @@
 //! Finds the project and its problems.
 
 use anyhow::{Context, Result, anyhow, bail};
-use cargo_metadata::{MetadataCommand, Package, Target};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The workspace's root package, whose binaries are the solutions.
 pub struct Project {
     pub root: PathBuf,
-    package: Package,
+    pub package: Package,
 }
 
 /// A name that has a solution, a samples folder or both.
@@ -24,12 +24,16 @@ pub struct Problem {
 impl Project {
     /// Finds the project that holds a directory.
     pub fn find(directory: &Path) -> Result<Self> {
-        let metadata = MetadataCommand::new().current_dir(directory).no_deps().exec();
-        let metadata = metadata.map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
+        Ok(Self::ask_cargo(MetadataCommand::new().current_dir(directory).no_deps())?.0)
+    }
+
+    /// Finds the project by a query of the caller's, and also returns cargo's whole reply.
+    pub fn ask_cargo(query: &MetadataCommand) -> Result<(Self, Metadata)> {
+        let metadata = query.exec().map_err(|error| anyhow!("{}", error.to_string().trim_end()))?;
         let manifest = metadata.workspace_root.join("Cargo.toml");
-        let package = metadata.packages.into_iter().find(|p| p.manifest_path == manifest);
+        let package = metadata.packages.iter().find(|p| p.manifest_path == manifest).cloned();
         let package = package.with_context(|| format!("{manifest} has no [package]"))?;
-        Ok(Self { root: metadata.workspace_root.into(), package })
+        Ok((Self { root: metadata.workspace_root.clone().into(), package }, metadata))
     }
 
     pub fn problems(&self) -> Vec<Problem> {

@@ -26,7 +26,7 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
 
 /// Turns CRLF and CR line ends into LF.
 pub fn with_lf(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 /// One line that is safe to show: short, and with no control characters for the terminal to obey.

@@ -1,6 +1,6 @@
 //! `cargo bundle`.
 
-use super::{Status, find_problem, project};
+use super::{Status, find_problem};
 use crate::{clipboard, display};
 use anyhow::{Context, Result, anyhow, ensure};
 use cf_bundler::{Bundle, Crates, Edition, Rustc, SIZE_LIMIT};
@@ -31,21 +31,21 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let project = project()?;
+    let crates = Crates::of_project(Path::new("."))?;
+    let project = &crates.project;
     let solution = if options.problem.ends_with(".rs") {
         ensure!(Path::new(&options.problem).is_file(), "there is no file {}", options.problem);
         PathBuf::from(&options.problem)
     } else {
-        find_problem(&project, &options.problem)?.solution()?.to_owned()
+        find_problem(project, &options.problem)?.solution()?.to_owned()
     };
     let delivered =
-        make(&project, &solution, options).and_then(|bundle| deliver(&project, &bundle, options));
+        make(&crates, &solution, options).and_then(|bundle| deliver(project, &bundle, options));
     Ok(delivered.map_or_else(|error| display::error(&error, Status::Failure), |()| Status::Success))
 }
 
-fn make(project: &Project, solution: &Path, options: &Options) -> Result<Bundle> {
-    let bundle =
-        cf_bundler::bundle(&Crates::of_project(&project.root)?, solution, options.edition)?;
+fn make(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
+    let bundle = cf_bundler::bundle(crates, solution, options.edition)?;
     if !options.no_check {
         Rustc::new(options.edition).compile(&bundle, tempfile::tempdir()?.path())?;
     }

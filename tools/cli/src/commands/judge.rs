@@ -63,7 +63,7 @@ fn judge_problem(
             true => build_bundle(project, problem.solution()?, options.edition, scratch.path())?,
             false => project.build_solution(problem, Profile::Release)?,
         };
-        anyhow::Ok((solution, project.build_referee(problem, Profile::Release)?.transpose()))
+        anyhow::Ok((solution, project.build_referee(problem, Profile::Debug)?.transpose()))
     })?;
     let (solution, referee) = match solution.and_then(|solution| Ok((solution, referee?))) {
         Ok(built) => built,

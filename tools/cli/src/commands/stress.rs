@@ -42,7 +42,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let name = &problem.name;
     let limits = Settings::read(&problem.samples)?.limits();
     let built = display::busy(format!("building {name}"), || {
-        let referee = project.build_referee(&problem, Profile::Release)?.with_context(|| {
+        let referee = project.build_referee(&problem, Profile::Debug)?.with_context(|| {
             format!("{name} has no referee; `cargo new-problem {name} --add-referee brute-force` starts one")
         })?;
         anyhow::Ok(
