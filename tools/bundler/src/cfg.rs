@@ -62,6 +62,12 @@ impl Settler<'_> {
                 let predicate = tokens.get(index + if is_call { 2 } else { 1 });
                 predicate.into_iter().for_each(|group| self.rewrite(&group.children));
             }
+            // A macro may put `cfg` around a condition that it is given bare.
+            if let Some(bare) = tokens.get(index..index + 3).filter(|_| is_passed)
+                && self.evaluate(bare) == Condition::Settled(true)
+            {
+                self.rewrite(bare);
+            }
             let is_arguments = tokens::is_macro_call(tokens, index.wrapping_sub(2));
             self.simplify(
                 &token.children,

@@ -3,8 +3,11 @@
 use crate::items::items;
 use crate::source::Edit;
 use crate::tokens::{Token, walk};
+use proc_macro2::Span;
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use syn::Pat;
+use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,7 +36,7 @@ impl FromStr for Edition {
 
 pub fn update(tokens: &[Token]) -> Vec<Edit> {
     let mut edits = Vec::new();
-    drop_redundant_refs(tokens, &mut edits);
+    rewrite_refs(tokens, &mut edits);
     walk(tokens, &mut |list, index| {
         if list[index].text == "gen" {
             edits.push(Edit::insert(list[index].start, "r#"));
@@ -42,55 +45,88 @@ pub fn update(tokens: &[Token]) -> Vec<Edit> {
     edits
 }
 
-fn drop_redundant_refs(body: &[Token], edits: &mut Vec<Edit>) {
+fn rewrite_refs(body: &[Token], edits: &mut Vec<Edit>) {
     for item in items(body) {
         if item.holds_items() {
-            drop_redundant_refs(item.body(), edits);
+            rewrite_refs(item.body(), edits);
         } else if let Some(block) = item.tokens.last().filter(|block| block.text.contains("ref "))
             && let Ok(syntax) = syn::parse_str(block.text)
         {
-            RedundantRefs { start: block.start, behind_reference: false, edits }
-                .visit_block(&syntax);
+            ImplicitRefs { start: block.start, edits }.visit_block(&syntax);
         }
     }
 }
 
-/// Finds `ref` in patterns that match through a reference, where the binding is a reference anyway.
-struct RedundantRefs<'a> {
+/// Finds `ref` in patterns that match through a reference without saying so.
+struct ImplicitRefs<'a> {
     start: usize,
-    behind_reference: bool,
     edits: &'a mut Vec<Edit>,
 }
 
-impl RedundantRefs<'_> {
-    fn visit_pattern(&mut self, pattern: &syn::Pat, of_reference: bool) {
-        self.behind_reference = of_reference && !matches!(pattern, syn::Pat::Ident(_));
-        self.visit_pat(pattern);
-        self.behind_reference = false;
+impl ImplicitRefs<'_> {
+    fn rewrite(&mut self, pattern: &Pat, is_mutable: bool) {
+        let mut bindings = Bindings(Vec::new());
+        match pattern {
+            Pat::Or(or) => return or.cases.iter().for_each(|case| self.rewrite(case, is_mutable)),
+            Pat::Ident(_) => return,
+            _ => bindings.visit_pat(pattern),
+        }
+        if bindings.0.iter().all(|binding| binding.by_ref.is_none()) {
+            return;
+        }
+        let offset = |span: Span| self.start + span.byte_range().start;
+        // Behind `&`, a `ref` changes nothing. Behind `&mut` it does, so that pattern is spelled out.
+        self.edits.extend(is_mutable.then(|| Edit::insert(offset(pattern.span()), "&mut ")));
+        for binding in bindings.0 {
+            let name = offset(binding.ident.span());
+            self.edits.extend(match (binding.by_ref, binding.mutability) {
+                (Some(keyword), _) if !is_mutable => {
+                    Some(Edit::replace(offset(keyword.span)..name, ""))
+                }
+                (None, None) if is_mutable => Some(Edit::insert(name, "ref mut ")),
+                _ => None,
+            });
+        }
     }
 }
 
-impl Visit<'_> for RedundantRefs<'_> {
+impl Visit<'_> for ImplicitRefs<'_> {
     fn visit_expr_match(&mut self, node: &syn::ExprMatch) {
         // Without types, a `&` on the value or on one of the arms is what shows a reference.
-        let of_reference = matches!(*node.expr, syn::Expr::Reference(_))
-            || node.arms.iter().any(|arm| matches!(arm.pat, syn::Pat::Reference(_)));
-        node.arms.iter().for_each(|arm| self.visit_pattern(&arm.pat, of_reference));
+        let on_an_arm = node.arms.iter().find_map(|arm| match &arm.pat {
+            Pat::Reference(reference) => Some(reference.mutability.is_some()),
+            _ => None,
+        });
+        if let Some(is_mutable) = borrows_mutably(&node.expr).or(on_an_arm) {
+            node.arms.iter().for_each(|arm| self.rewrite(&arm.pat, is_mutable));
+        }
         visit::visit_expr_match(self, node);
     }
 
     fn visit_expr_let(&mut self, node: &syn::ExprLet) {
-        self.visit_pattern(&node.pat, matches!(*node.expr, syn::Expr::Reference(_)));
+        if let Some(is_mutable) = borrows_mutably(&node.expr) {
+            self.rewrite(&node.pat, is_mutable);
+        }
         visit::visit_expr_let(self, node);
     }
+}
 
-    fn visit_pat_reference(&mut self, _: &syn::PatReference) {}
+/// It is `None` for an expression that is not a borrow.
+fn borrows_mutably(expression: &syn::Expr) -> Option<bool> {
+    match expression {
+        syn::Expr::Reference(reference) => Some(reference.mutability.is_some()),
+        _ => None,
+    }
+}
 
-    fn visit_pat_ident(&mut self, node: &syn::PatIdent) {
-        if let Some(keyword) = node.by_ref.filter(|_| self.behind_reference) {
-            let [from, to] =
-                [keyword.span, node.ident.span()].map(|span| self.start + span.byte_range().start);
-            self.edits.push(Edit::replace(from..to, ""));
-        }
+/// The variables that a pattern binds outside any `&` pattern.
+struct Bindings<'a>(Vec<&'a syn::PatIdent>);
+
+impl<'a> Visit<'a> for Bindings<'a> {
+    fn visit_pat_reference(&mut self, _: &'a syn::PatReference) {}
+
+    fn visit_pat_ident(&mut self, node: &'a syn::PatIdent) {
+        let is_constant = node.ident.to_string().starts_with(char::is_uppercase);
+        self.0.extend((!is_constant).then_some(node));
     }
 }

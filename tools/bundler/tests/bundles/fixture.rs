@@ -1,0 +1,83 @@
+//! A project with the real dependencies and library, the crates in `tests/crates`, and the programs in
+//! `tests/programs` as its binaries.
+
+use anyhow::Result;
+use cf_bundler::{Bundle, Crates, Edition, Rustc};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+pub const EDITIONS: [Edition; 2] = [Edition::E2021, Edition::E2024];
+pub const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/bundler");
+const HERE: &str = env!("CARGO_MANIFEST_DIR");
+
+pub static CRATES: LazyLock<Crates> = LazyLock::new(|| {
+    let (root, tests) = (Path::new(HERE).join("../.."), Path::new(HERE).join("tests"));
+    let real = fs::read_to_string(root.join("Cargo.toml")).unwrap();
+    let dependencies = real.lines().skip_while(|line| *line != "[dependencies]");
+    let mut manifest: Vec<_> =
+        dependencies.take_while(|line| !line.is_empty()).map(str::to_owned).collect();
+    for name in ["awkward", "procedural", "scripted"] {
+        manifest.push(format!("{name}.path = {:?}", tests.join("crates").join(name)));
+    }
+    manifest.push("[package]\nname = 'cf-solutions'\nedition = '2021'\nlicense = 'MIT'".to_owned());
+    manifest.push(format!("[workspace]\n[lib]\npath = {:?}", root.join("src/lib.rs")));
+    manifest.push("[profile.dev]\ndebug = false\ndebug-assertions = false".to_owned());
+    for (name, path) in [programs("contest"), programs("breakers")].concat() {
+        manifest.push(format!("[[bin]]\nname = {name:?}\npath = {path:?}"));
+    }
+    fs::create_dir_all(FOLDER).unwrap();
+    fs::write(Path::new(FOLDER).join("Cargo.toml"), manifest.join("\n")).unwrap();
+    fs::copy(root.join("Cargo.lock"), Path::new(FOLDER).join("Cargo.lock")).unwrap();
+    Crates::of_project(Path::new(FOLDER)).unwrap()
+});
+
+/// The names and main files of the programs in a group.
+pub fn programs(group: &str) -> Vec<(String, PathBuf)> {
+    let entries = Path::new(HERE).join("tests/programs").join(group).read_dir().unwrap();
+    let program = |path: PathBuf| {
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        (name, if path.is_dir() { path.join("main.rs") } else { path })
+    };
+    entries.map(|entry| program(entry.unwrap().path())).collect()
+}
+
+/// Bundles a text as the file `main.rs`.
+pub fn bundle_text(text: impl AsRef<[u8]>, edition: Edition) -> Result<Bundle> {
+    let folder = tempfile::tempdir()?;
+    fs::write(folder.path().join("main.rs"), text)?;
+    cf_bundler::bundle(&CRATES, &folder.path().join("main.rs"), edition)
+}
+
+pub fn compile_and_run(rustc: Rustc, bundle: &Bundle, input: &str) -> Result<String> {
+    let folder = tempfile::tempdir()?;
+    run(&rustc.compile(bundle, folder.path())?, input)
+}
+
+pub fn run(executable: &Path, input: &str) -> Result<String> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, input)?;
+    let output = Command::new(executable).stdin(File::open(&file)?).output()?;
+    anyhow::ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Checks every item on all cores, and reports all that fail.
+pub fn check_all<T: Sync>(items: &[(String, T)], check: impl Fn(&str, &T) -> Result<()> + Sync) {
+    let queue = std::sync::Mutex::new(items.iter());
+    let failures = std::sync::Mutex::new(Vec::new());
+    let next = || queue.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while let Some((name, item)) = next() {
+                    let failure = check(name, item).err().map(|error| format!("{name}: {error:#}"));
+                    failures.lock().unwrap().extend(failure);
+                }
+            });
+        }
+    });
+    let failures = failures.into_inner().unwrap();
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n\n"));
+}

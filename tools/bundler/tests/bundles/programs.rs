@@ -1,0 +1,46 @@
+//! Each program in `tests/programs` prints the same from its bundle as from the cargo build.
+//! Its lines that start with `//>` are its input.
+
+use crate::fixture::{self, CRATES, EDITIONS, FOLDER};
+use anyhow::ensure;
+use cf_bundler::Rustc;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let target = Path::new(FOLDER).join("target");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(&CRATES.project.root).args(["build", "--bins", "--target-dir"]).arg(&target);
+    let output = cargo.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    target.join("debug")
+});
+
+fn check_group(group: &str) {
+    fixture::check_all(&fixture::programs(group), |name, path| {
+        let source = std::fs::read_to_string(path)?;
+        let input: Vec<_> = source.lines().filter_map(|line| line.strip_prefix("//> ")).collect();
+        let expected = fixture::run(&BUILT.join(name), &input.join("\n"))?;
+        ensure!(!expected.is_empty(), "it prints nothing");
+        for edition in EDITIONS {
+            let bundle = cf_bundler::bundle(&CRATES, path, edition)?;
+            let width = bundle.text().lines().map(str::len).max();
+            ensure!(width <= Some(200), "a line has {width:?} characters");
+            let rustc = Rustc::new(edition).arg("-Dwarnings");
+            let found = fixture::compile_and_run(rustc, &bundle, &input.join("\n"))?;
+            ensure!(found == expected, "edition {edition}: {found:?} is not {expected:?}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn contestants_programs_behave_as_their_cargo_builds() {
+    check_group("contest");
+}
+
+#[test]
+fn programs_that_break_bundlers_behave_as_their_cargo_builds() {
+    check_group("breakers");
+}

@@ -1,0 +1,3 @@
+#![cfg(feature = "latest")]
+
+compile_error!("the feature is off");

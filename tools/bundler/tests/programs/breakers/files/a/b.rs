@@ -1,0 +1,5 @@
+use itertools::Itertools;
+
+pub fn name() -> String {
+    ["a", "b"].iter().join("::")
+}

@@ -1,0 +1,4 @@
+pub fn name() -> &'static str {
+    "odd" // This file ends in a comment.
+}
+// }

@@ -1,0 +1,3 @@
+fn included() -> u32 {
+    7
+}
