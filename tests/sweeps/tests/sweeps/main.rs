@@ -1,0 +1,7 @@
+//! Cross-checks of the three solutions, wrong solutions that must be rejected, and the bundles.
+
+mod bundles;
+mod gold_miner;
+mod palindromic_paths;
+mod subject;
+mod valentines_day;

@@ -1,0 +1,139 @@
+use crate::scratch::{Ran, Scratch};
+use cf_judge::Settings;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+/// What the extension sends besides the length.
+const HEADERS: &str =
+    "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
+
+struct Listener {
+    process: Option<Child>,
+    port: u16,
+}
+
+impl Listener {
+    fn start(project: &Scratch) -> Self {
+        let mut command = project.command("new-problem --listen --port 0");
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut line = String::new();
+        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let port = line.split([':', ';']).nth(1).unwrap().parse().unwrap();
+        Self { process: Some(process), port }
+    }
+
+    fn request(&self, headers: &str, length: usize, body: &str) -> String {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        let request = format!("POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\n\r\n");
+        stream.write_all((request + body).as_bytes()).unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+
+    fn deliver(mut self, tasks: &[Value]) -> Ran {
+        for task in tasks {
+            let mut task = task.clone();
+            task["batch"] = json!({ "id": "a-uuid", "size": tasks.len() });
+            self.request(HEADERS, task.to_string().len(), &task.to_string());
+        }
+        self.process.take().unwrap().wait_with_output().unwrap().into()
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            let _ = process.kill().and_then(|()| process.wait());
+        }
+    }
+}
+
+fn task(name: &str, url: &str) -> Value {
+    json!({
+        "name": name, "group": "A round", "url": url, "interactive": false,
+        "memoryLimit": 512, "timeLimit": 1500, "testType": "single",
+        "tests": [{ "input": "1\n5\n", "output": "5\n" }, { "input": "0\n", "output": "0\n" }],
+        "input": { "type": "stdin" }, "output": { "type": "stdout" },
+        "languages": { "java": { "mainClass": "Main", "taskClass": "Task" } },
+    })
+}
+
+#[test]
+fn a_whole_contest_arrives_in_one_batch() {
+    let project = Scratch::new("contest");
+    let mut tasks = ["A. Sum", "B. Guess", "C. Files"].map(|name| task(name, "https://judge.test"));
+    tasks[1]["interactive"] = json!(true);
+    tasks[2]["input"] = json!({ "type": "file", "fileName": "input.txt" });
+    Listener::start(&project).deliver(&tasks).expect(
+        0,
+        &[
+            "samples/a-sum (2 samples)",
+            "cargo new-problem b-guess --add-referee interactor",
+            "reads the file \"input.txt\"",
+        ],
+    );
+
+    let settings = Settings::read(&project.root.join("samples/a-sum")).unwrap();
+    assert_eq!((settings.time_limit_ms, settings.memory_limit_mb), (Some(1500), Some(512)));
+    assert_eq!(project.read("samples/a-sum/1.in"), "1\n5\n");
+    assert!(project.read("src/bin/b-guess.rs").contains("fn ask("));
+    assert!(!project.root.join("samples/b-guess/1.out").exists());
+    project.run("judge a-sum").expect(1, &["2 RE"]);
+
+    let before = project.write("src/bin/a-sum.rs", "my work").snapshot();
+    Listener::start(&project).deliver(&tasks[..1]).expect(2, &["`a-sum` exists already"]);
+    assert!(project.snapshot() == before);
+}
+
+#[test]
+fn any_title_stays_text_and_gets_a_name_of_its_own() {
+    let project = Scratch::new("titles");
+    let titles = [
+        "\"Quotes\" */ '''\ncompile_error!(\"escaped\");\r\u{202E}",
+        "../../outside",
+        "Арбуз",
+        "数列",
+        "???",
+        "!!!",
+        "",
+    ];
+    let link = |title: &str| format!("https://judge.test/{title}\ntolerance = 1");
+    let tasks = titles.map(|title| task(title, &link(title)));
+    Listener::start(&project).deliver(&tasks).expect(0, &["arbuz", "problem-3"]);
+    project.cargo("check --bins").expect(0, &[]);
+
+    let folders = project.root.join("samples").read_dir().unwrap();
+    let saved: Vec<_> = folders.map(|f| Settings::read(&f.unwrap().path()).unwrap()).collect();
+    for title in titles {
+        let settings = saved.iter().find(|saved| saved.title.as_deref() == Some(title)).unwrap();
+        assert_eq!((&settings.url, settings.tolerance), (&Some(link(title)), None));
+    }
+}
+
+#[test]
+fn pages_and_bad_bodies_are_refused_and_the_next_problem_still_arrives() {
+    let project = Scratch::new("refusing");
+    let (before, listener) = (project.snapshot(), Listener::start(&project));
+    let good = task("Unwanted", "").to_string();
+    let from = |origin| HEADERS.replace("chrome-extension://abc", origin);
+    for (headers, length, body, answer) in [
+        (&*from("https://page.test"), good.len(), &*good, "403"),
+        (&from("null"), good.len(), &good, "403"),
+        (&HEADERS.replace("localhost", "page.test"), good.len(), &good, "403"),
+        (&HEADERS.replace("application/json", "text/plain"), good.len(), &good, "415"),
+        (HEADERS, 1, "{", "its body is not a problem"),
+        (HEADERS, 2, "{}", "missing field `name`"),
+        (HEADERS, 300 << 20, "", "its body is over 16 MB"),
+        (HEADERS, 10, "{", "did not arrive whole"),
+    ] {
+        let response = listener.request(headers, length, body);
+        assert!(response.contains(answer), "{response}");
+    }
+    assert!(project.snapshot() == before);
+    let taken = format!("new-problem --listen --port {}", listener.port);
+    project.run(&taken).expect(2, &["cannot listen on port"]);
+    listener.deliver(&[task("Wanted", "")]).expect(0, &["src/bin/wanted.rs", "sent by a web page"]);
+}

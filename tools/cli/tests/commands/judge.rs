@@ -1,0 +1,80 @@
+use crate::scratch::{SUM, Scratch};
+
+#[test]
+fn each_problem_gets_its_own_verdict() {
+    let project = Scratch::new("verdicts");
+    project
+        .add("right", SUM)
+        .add("wrong", "fn main() { println!(\"4\") }")
+        .add("crash", "fn main() { panic!(\"planted\") }")
+        .add("slow", "fn main() { loop {} }")
+        .write("samples/slow/problem.toml", "time-limit-ms = 100")
+        .add("unfinished", "fn main() {\n let }");
+
+    let right = project.run("judge right");
+    right.expect(0, &["right/1.in AC", " ms ", " MB passed: 1 AC"]);
+    assert!(right.text.lines().count() == 2 && !right.text.contains('\x1b'));
+    project.run("judge wrong").expect(1, &["WA", "line 1: expected `3`, found `4`", "- 3 + 4"]);
+    project.run("judge crash").expect(1, &["RE", "panicked at src/bin/crash.rs:1", "planted"]);
+    project.run("judge src/bin/slow.rs").expect(1, &["TLE", "100 ms"]);
+    project.run("judge unfinished").expect(1, &["CE", "src/bin/unfinished.rs:2"]);
+    project.run("judge").expect(1, &["failed: 1 AC, 1 WA, 1 TLE, 1 RE, 1 CE"]);
+}
+
+#[test]
+fn the_bundle_is_judged_as_the_judge_compiles_it() {
+    let project = Scratch::new("pasted");
+    project.add("two-faced", "fn main() { println!(\"{}\", 3 + u8::from(cfg!(ONLINE_JUDGE))) }");
+    project.add("same", SUM).add("typo", "fn main() {\n 1 }");
+    project.run("judge two-faced").expect(0, &["AC"]);
+    project.run("judge two-faced --bundle").expect(1, &["expected `3`, found `4`"]);
+    project.run("judge same --bundle --edition 2024").expect(0, &["AC"]);
+    project.run("judge typo --bundle").expect(1, &["CE", "src/bin/typo.rs:2"]);
+}
+
+#[test]
+fn tolerance_comes_from_the_settings() {
+    let project = Scratch::new("tolerance");
+    project.add("near", "fn main() { println!(\"3.0001\") }");
+    project.run("judge near").expect(1, &["WA"]);
+    project.write("samples/near/problem.toml", "tolerance = 1e-4");
+    project.run("judge near").expect(0, &["AC"]);
+}
+
+#[test]
+fn wrong_usage_and_broken_folders_are_status_2() {
+    let project = Scratch::new("broken");
+    project.add("fine", SUM).add("half", SUM).write("samples/half/2.in", "0");
+    project.write("src/bin/bare.rs", SUM).write("samples/stray/1.in", "");
+    project.run("judge fnie").expect(2, &["did you mean `fine`?"]);
+    project.run("judge --fast").expect(2, &["--fast"]);
+    project.run("judge").expect(
+        2,
+        &[
+            "fine/1.in AC",
+            "samples/half/2.in: it has no .out file",
+            "samples/bare has no samples",
+            "samples/stray has no src/bin/stray.rs",
+            "3 problems not judged",
+        ],
+    );
+}
+
+#[test]
+fn a_broken_referee_is_not_the_solutions_fault() {
+    let project = Scratch::new("refereed");
+    project.add("innocent", SUM);
+    project.run("new-problem innocent --add-referee checker").expect(0, &[]);
+    let blame = "the referee failed, not the solution";
+    project.run("judge innocent").expect(2, &["FAIL", blame, "tests/referees/innocent.rs"]);
+    project.write("tests/referees/innocent.rs", "fn main() {");
+    project.run("judge innocent").expect(2, &["FAIL", blame, "does not compile"]);
+}
+
+#[test]
+fn every_command_has_help_with_an_example() {
+    let project = Scratch::new("help");
+    for name in ["bundle", "judge", "stress", "new-problem"] {
+        project.run(&format!("{name} --help")).expect(0, &[&format!("Examples: cargo {name} ")]);
+    }
+}
