@@ -1,4 +1,4 @@
-//! Windows: a job object measures the solution, and ends it when the judge's handle closes.
+//! Windows: a job object holds the solution and its children, and ends them when the judge ends.
 
 use super::{Exit, Pipes, spawn_piped};
 use crate::{Program, Usage};
@@ -6,10 +6,11 @@ use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
-use std::ptr::{null, null_mut};
+use std::ptr::null;
 use std::time::Duration;
-use windows_sys::Win32::Foundation::{HANDLE, WAIT_TIMEOUT};
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE, WAIT_TIMEOUT};
 use windows_sys::Win32::System::JobObjects::*;
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::*;
 
 // std does not give out the main thread's handle, which `ResumeThread` would need.
@@ -62,26 +63,22 @@ impl Child {
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
     }
 
-    /// CPU time and peak committed memory so far.
+    /// CPU time and peak memory so far. Memory counts once it is committed, even if it is not touched.
     pub fn usage(&self) -> Option<Usage> {
-        let times: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
-            self.query(JobObjectBasicAccountingInformation)?;
-        let sizes: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
-            self.query(JobObjectExtendedLimitInformation)?;
-        let cpu = Duration::from_nanos(100 * (times.TotalUserTime + times.TotalKernelTime) as u64);
-        // No process runs in no memory: zero means that the system does not keep count.
-        (sizes.PeakJobMemoryUsed > 0)
-            .then_some(Usage { cpu, memory_bytes: sizes.PeakJobMemoryUsed as u64 })
-    }
-
-    fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> Option<T> {
-        let (job, mut value, size) =
-            (self.job.as_raw_handle(), T::default(), size_of::<T>() as u32);
-        // SAFETY: the buffer is `size` bytes of plain data.
-        let found = unsafe {
-            QueryInformationJobObject(job, class, (&raw mut value).cast(), size, null_mut())
+        let handle = self.process.as_raw_handle();
+        let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
+        let mut memory = PROCESS_MEMORY_COUNTERS::default();
+        let size = size_of_val(&memory) as u32;
+        // SAFETY: the handle is open, and the pointers are to live values.
+        let measured = unsafe {
+            GetProcessTimes(handle, &mut created, &mut ended, &mut kernel, &mut user) != 0
+                && K32GetProcessMemoryInfo(handle, &mut memory, size) != 0
         };
-        (found != 0).then_some(value)
+        let ticks = |t: FILETIME| u64::from(t.dwHighDateTime) << 32 | u64::from(t.dwLowDateTime);
+        let cpu = Duration::from_nanos(100 * (ticks(kernel) + ticks(user)));
+        let memory_bytes = memory.PeakPagefileUsage.max(memory.PeakWorkingSetSize) as u64;
+        // No process runs in no memory: zero means that the system did not keep count.
+        (measured && memory_bytes > 0).then_some(Usage { cpu, memory_bytes })
     }
 }
 
