@@ -1,22 +1,25 @@
 //! The keeper: a small process between the judge and a solution, on Unix.
 //!
 //! A child's peak memory starts at its parent's, so the judge cannot be the parent. The keeper also
-//! outlives the judge: when its socket closes, for whatever reason, it ends the solution and all that
+//! outlives the judge: when a run's socket closes, for whatever reason, it ends the solution and all that
 //! the solution started.
 //!
 //! It is the judge's own executable, started again and taken over before `main`. That way every test,
 //! referee and command has a keeper without a second binary to build and find.
 
-use std::io::{self, Read, Write};
-use std::os::fd::{FromRawFd, RawFd};
+use sendfd::RecvWithFd;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::{net::UnixStream, process::CommandExt};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-/// The environment variable that holds the keeper's [`Orders`] as JSON.
-pub const ORDERS: &str = "CF_JUDGE_KEEPER";
-/// The socket to the judge, the solution, and its arguments.
-pub type Orders = (RawFd, PathBuf, Vec<String>);
+/// The environment variable that makes a process a keeper. Its standard input is a socket, on which
+/// it gets four descriptors for each run: the run's own socket, and the solution's three streams.
+pub const ROLE: &str = "CF_JUDGE_KEEPER";
+/// The solution and its arguments. They come first on a run's socket, as a line of JSON.
+pub type Orders = (PathBuf, Vec<String>);
 
 const STACK_BYTES: libc::rlim_t = 256 << 20;
 
@@ -26,38 +29,57 @@ const STACK_BYTES: libc::rlim_t = 256 << 20;
 static BEFORE_MAIN: extern "C" fn() = take_over;
 
 extern "C" fn take_over() {
-    if let Ok(orders) = std::env::var(ORDERS) {
-        let kept = serde_json::from_str(&orders).map_err(io::Error::from).and_then(keep);
-        // SAFETY: ends the process; `main` must not run.
-        unsafe { libc::_exit(kept.is_err().into()) }
+    if std::env::var_os(ROLE).is_none() {
+        return;
     }
+    // SAFETY: nothing else uses standard input, and the calls take no pointers.
+    let judge = unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+        #[cfg(target_os = "linux")]
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
+        UnixStream::from_raw_fd(0)
+    };
+    let mut received: [RawFd; 4] = [0; 4];
+    while let Ok((1, 4)) = judge.recv_with_fd(&mut [0], &mut received) {
+        // SAFETY: the descriptors have just been made for this process.
+        let [socket, streams @ ..] = received.map(|fd| unsafe {
+            libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
+            OwnedFd::from_raw_fd(fd)
+        });
+        // The judge learns of a failure when the run's socket closes.
+        let _ = (&judge).write_all(&[0]).and_then(|()| keep(&socket.into(), streams));
+    }
+    // SAFETY: ends the process; `main` must not run.
+    unsafe { libc::_exit(0) }
 }
 
 /// Sends the solution's process id, or minus the error number. When the solution has ended, sends its
 /// wait status, its CPU time in microseconds and its peak memory in bytes.
-fn keep((socket, path, args): Orders) -> io::Result<()> {
-    // SAFETY: the judge passed this descriptor for the keeper alone, and the calls take no pointers.
-    let socket = unsafe {
-        libc::fcntl(socket, libc::F_SETFD, libc::FD_CLOEXEC);
-        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-        #[cfg(target_os = "linux")]
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1);
-        UnixStream::from_raw_fd(socket)
-    };
+fn keep(socket: &UnixStream, streams: [OwnedFd; 3]) -> io::Result<()> {
     let send = |numbers: &[i64]| {
-        (&socket).write_all(&numbers.iter().flat_map(|n| n.to_ne_bytes()).collect::<Vec<u8>>())
+        { socket }.write_all(&numbers.iter().flat_map(|n| n.to_ne_bytes()).collect::<Vec<u8>>())
     };
-    let mut from_judge = socket.try_clone()?;
-    let pid = match start(path, args) {
+    let mut orders = String::new();
+    BufReader::new(socket).read_line(&mut orders)?;
+    let pid = match start(serde_json::from_str(&orders)?, streams) {
         Ok(pid) => pid,
         Err(error) => return send(&[-i64::from(error.raw_os_error().unwrap_or(libc::EIO))]),
     };
     // If the judge is gone already, the read below finds out.
     let _ = send(&[pid.into()]);
-    std::thread::spawn(move || {
-        let _ = from_judge.read(&mut [0]);
-        kill(-pid);
-        kill(pid);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let _ = { socket }.read(&mut [0]);
+            kill(-pid);
+            kill(pid);
+        });
+        // The solution is not reaped yet, so no other process can have its id when it is killed.
+        // SAFETY: all zeros is a valid `siginfo_t`, and the pointer is to a live value.
+        unsafe {
+            let flags = libc::WEXITED | libc::WNOWAIT;
+            libc::waitid(libc::P_PID, pid as libc::id_t, &mut std::mem::zeroed(), flags);
+        }
+        let _ = socket.shutdown(Shutdown::Read);
     });
 
     let mut status = 0;
@@ -67,7 +89,6 @@ fn keep((socket, path, args): Orders) -> io::Result<()> {
         libc::wait4(pid, &mut status, 0, &mut usage);
         usage
     };
-    kill(-pid);
     end_orphans();
     #[allow(clippy::useless_conversion, reason = "the widths differ between systems")]
     let wide = |time: libc::timeval| i64::from(time.tv_sec) * 1_000_000 + i64::from(time.tv_usec);
@@ -79,14 +100,12 @@ fn keep((socket, path, args): Orders) -> io::Result<()> {
     ])
 }
 
-fn start(path: PathBuf, args: Vec<String>) -> io::Result<libc::pid_t> {
+fn start((path, args): Orders, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<libc::pid_t> {
     let mut command = Command::new(path);
-    command.args(args).env_remove(ORDERS).process_group(0);
-    // SAFETY: the keeper gives its streams away and never uses them, so the judge sees them close
-    // with the solution. The closure makes only calls that are safe after a fork.
+    command.args(args).env_remove(ROLE).process_group(0);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    // SAFETY: the closure makes only calls that are safe after a fork.
     unsafe {
-        let [stdin, stdout, stderr] = [0, 1, 2].map(|fd| Stdio::from_raw_fd(fd));
-        command.stdin(stdin).stdout(stdout).stderr(stderr);
         command.pre_exec(|| {
             let mut stack = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
             libc::getrlimit(libc::RLIMIT_STACK, &mut stack);

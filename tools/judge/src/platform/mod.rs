@@ -15,9 +15,14 @@ pub use unix::{Child, crash_name};
 pub use windows::{Child, crash_name};
 
 use crate::Usage;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::io::{PipeReader, PipeWriter};
+use std::process::ExitStatus;
 
-pub type Pipes = (ChildStdin, ChildStdout, ChildStderr);
+/// The judge's ends of standard input, output and error.
+pub type Pipes = (PipeWriter, PipeReader, PipeReader);
+
+/// A backtrace would push the panic's message out of the end of stderr.
+const NO_BACKTRACE: (&str, &str) = ("RUST_BACKTRACE", "0");
 
 #[derive(Clone, Copy)]
 pub struct Exit {
@@ -33,16 +38,5 @@ pub fn stack_link_arg() -> Option<&'static str> {
         Some("-Wl,--stack,0x10000000")
     } else {
         cfg!(target_os = "macos").then_some("-Wl,-stack_size,0x10000000")
-    }
-}
-
-fn spawn_piped(command: &mut Command) -> std::io::Result<(std::process::Child, Pipes)> {
-    // A backtrace would push the panic's message out of the end of stderr.
-    command.env("RUST_BACKTRACE", "0");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn()?;
-    match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
-        (Some(stdin), Some(stdout), Some(stderr)) => Ok((child, (stdin, stdout, stderr))),
-        _ => unreachable!("all three streams are piped"),
     }
 }

@@ -1,48 +1,46 @@
 //! Linux and macOS: the judge's end of the socket to a [keeper](super::keeper).
 
-use super::{Exit, Pipes, keeper, spawn_piped};
+use super::{Exit, NO_BACKTRACE, Pipes, keeper};
 use crate::{Program, Usage};
-use std::io::{self, ErrorKind, Read};
+use sendfd::SendWithFd;
+use std::io::{self, ErrorKind, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+/// Starting a keeper costs more than a small case, so they are reused. They end with the judge.
+static IDLE_KEEPERS: Mutex<Vec<UnixStream>> = Mutex::new(Vec::new());
+
 pub struct Child {
-    keeper: std::process::Child,
+    keeper: Option<UnixStream>,
     socket: UnixStream,
     pid: i64,
 }
 
 impl Child {
     pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
-        let (socket, keepers_end) = UnixStream::pair()?;
-        let fd = keepers_end.as_raw_fd();
-        let orders: keeper::Orders = (fd, program.path.clone(), program.args.clone());
-        // Linux can run this executable even after cargo has replaced its file.
-        let linux = cfg!(target_os = "linux");
-        let mut command =
-            Command::new(if linux { "/proc/self/exe".into() } else { std::env::current_exe()? });
-        // In a group of its own, the keeper survives Ctrl-C and can clean up.
-        command.env(keeper::ORDERS, serde_json::to_string(&orders)?).process_group(0);
-        // SAFETY: `fcntl` is safe after a fork.
-        unsafe {
-            command.pre_exec(move || {
-                libc::fcntl(fd, libc::F_SETFD, 0);
-                Ok(())
-            });
-        }
-        let (keeper, pipes) = spawn_piped(&mut command)?;
-        drop(keepers_end);
+        // Held while the pipes are made: on macOS, a keeper started meanwhile could inherit them.
+        let mut idle = IDLE_KEEPERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut socket, keepers_end) = UnixStream::pair()?;
+        let orders: keeper::Orders = (program.path.clone(), program.args.clone());
+        socket.write_all((serde_json::to_string(&orders)? + "\n").as_bytes())?;
+        let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let far_ends: [OwnedFd; 4] =
+            [keepers_end.into(), stdin.0.into(), stdout.1.into(), stderr.1.into()];
+        let reused = idle.pop().and_then(|keeper| hand_over(&far_ends, keeper).ok());
+        let keeper = Some(reused.map_or_else(|| hand_over(&far_ends, start_keeper()?), Ok)?);
+        drop((idle, far_ends));
 
         let mut child = Self { keeper, socket, pid: 0 };
         [child.pid] = child.receive()?;
         if child.pid < 0 {
             return Err(io::Error::from_raw_os_error(-child.pid as i32));
         }
-        Ok((child, pipes))
+        Ok((child, (stdin.1, stdout.0, stderr.0)))
     }
 
     /// Waits for the end of the process, for at most `timeout`.
@@ -112,8 +110,32 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         self.kill();
-        let _ = self.keeper.wait();
+        // The keeper closes the socket when all processes of the run have ended.
+        let _ = self.socket.read_to_end(&mut Vec::new());
+        IDLE_KEEPERS.lock().unwrap_or_else(PoisonError::into_inner).extend(self.keeper.take());
     }
+}
+
+/// Waits for the keeper's receipt, which shows that it is alive and has its own copies.
+fn hand_over(descriptors: &[OwnedFd; 4], mut keeper: UnixStream) -> io::Result<UnixStream> {
+    keeper.send_with_fd(&[0], &descriptors.each_ref().map(AsRawFd::as_raw_fd))?;
+    keeper.read_exact(&mut [0])?;
+    Ok(keeper)
+}
+
+fn start_keeper() -> io::Result<UnixStream> {
+    let (socket, keepers_end) = UnixStream::pair()?;
+    // Linux can run this executable even after cargo has replaced its file.
+    let linux = cfg!(target_os = "linux");
+    Command::new(if linux { "/proc/self/exe".into() } else { std::env::current_exe()? })
+        .envs([(keeper::ROLE, "1"), NO_BACKTRACE])
+        .stdin(OwnedFd::from(keepers_end))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        // In a group of its own, the keeper survives Ctrl-C and can clean up.
+        .process_group(0)
+        .spawn()?;
+    Ok(socket)
 }
 
 /// Names the signal that ended a process.

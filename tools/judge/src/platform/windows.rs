@@ -1,6 +1,6 @@
 //! Windows: a job object holds the solution and its children, and ends them when the judge ends.
 
-use super::{Exit, Pipes, spawn_piped};
+use super::{Exit, NO_BACKTRACE, Pipes};
 use crate::{Program, Usage};
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -27,10 +27,16 @@ pub struct Child {
 impl Child {
     pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
         let job = new_job()?;
-        // Suspended until it is in the job, so that nothing it does escapes.
-        let mut command = Command::new(&program.path);
-        let (mut process, pipes) =
-            spawn_piped(command.args(&program.args).creation_flags(CREATE_SUSPENDED))?;
+        let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let mut process = Command::new(&program.path)
+            .args(&program.args)
+            .envs([NO_BACKTRACE])
+            .stdin(stdin.0)
+            .stdout(stdout.1)
+            .stderr(stderr.1)
+            // Suspended until it is in the job, so that nothing it does escapes.
+            .creation_flags(CREATE_SUSPENDED)
+            .spawn()?;
         let handle = process.as_raw_handle();
         // SAFETY: both handles are open.
         let started = unsafe {
@@ -41,7 +47,7 @@ impl Child {
             let _ = process.kill();
             return Err(error);
         }
-        Ok((Self { process, job }, pipes))
+        Ok((Self { process, job }, (stdin.1, stdout.0, stderr.0)))
     }
 
     /// Waits for the end of the process, for at most `timeout`.
