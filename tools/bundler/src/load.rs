@@ -50,7 +50,9 @@ impl Loader<'_> {
             let is_module = index >= 2
                 && tokens[index - 2].text == "mod"
                 && tokens[index - 1].kind == Kind::Word;
-            if !is_include && !is_module && token.children.is_empty() {
+            let may_hold_one = !token.children.is_empty()
+                && (token.text.contains("mod") || token.text.contains("include"));
+            if !is_include && !is_module && !may_hold_one {
                 continue;
             }
             let place =
