@@ -41,8 +41,11 @@ impl Settings {
     }
 
     fn parse(source: &str) -> Result<Self> {
-        let settings: Self = toml::from_str(source).map_err(|error| {
-            let before = error.span().and_then(|span| source.get(..span.start)).unwrap_or_default();
+        // Text copied from a web page may have no-break spaces, which TOML allows only in strings.
+        let plain = source.replace('\u{A0}', " ");
+        let parsed = toml::from_str(source).or_else(|_| toml::from_str(&plain));
+        let settings: Self = parsed.map_err(|error| {
+            let before = error.span().and_then(|span| plain.get(..span.start)).unwrap_or_default();
             anyhow!("line {}: {}", before.split('\n').count(), error.message())
         })?;
         settings.validate()?;

@@ -73,7 +73,9 @@ fn saving_never_replaces_a_sample() {
 #[test]
 fn settings_are_read_however_they_were_saved() {
     let text = "time-limit-ms = 500\r\nmemory-limit-mb = 64\r\ntolerance = 1e-6";
-    for saved in [format!("\u{FEFF}{text}").into_bytes(), utf16(text)] {
+    for saved in
+        [format!("\u{FEFF}{text}").into_bytes(), utf16(text), text.replace(' ', "\u{A0}").into()]
+    {
         let (folder, _) = problem(&[("problem.toml", &saved)]);
         let limits = Settings::read(folder.path()).unwrap().limits();
         assert_eq!(
