@@ -1,9 +1,10 @@
 //! What a path means. Where it could mean several things, it means them all.
 
 use super::tree::{Id, Kind, Namespace, Node, ROOT, Tree};
+use std::cell::RefCell;
 use std::collections::HashMap;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Meaning<'a> {
     pub targets: Vec<Id>,
     /// The modules and imports on the way.
@@ -25,64 +26,63 @@ impl Meaning<'_> {
         self.members.extend(other.members);
         self.is_foreign |= other.is_foreign;
     }
+
+    fn without_repeats(mut self) -> Self {
+        for ids in [&mut self.targets, &mut self.via] {
+            ids.sort_unstable();
+            ids.dedup();
+        }
+        self.members.sort_unstable();
+        self.members.dedup();
+        self
+    }
 }
 
 pub struct Resolver<'a> {
     pub tree: &'a Tree<'a>,
     /// The modules and enums that each glob opens.
     opened: HashMap<Id, Vec<Id>>,
+    /// Each import is followed once. Meanwhile it means nothing, so that cycles end.
+    followed: RefCell<HashMap<(Id, Namespace), Meaning<'a>>>,
 }
 
-/// The lookups under way, as an import or module with a name, so that cycles end.
-type Trail<'a> = Vec<(Id, &'a str, Namespace)>;
+/// One name on its way through the globs.
+struct Lookup<'a> {
+    name: &'a str,
+    namespace: Namespace,
+    /// What each module gave, by whether its private names were visible. Modules that open one another
+    /// would otherwise be searched along every route between them.
+    searched: HashMap<(Id, bool), Meaning<'a>>,
+}
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let mut resolver = Self { tree, opened: HashMap::new() };
+        let mut resolver = Self { tree, opened: HashMap::new(), followed: RefCell::default() };
         // One glob's path may start at a name that another glob brings in.
         loop {
-            let open = |&glob: &Id| {
-                let mut targets = resolver.import(glob, Namespace::Type).targets;
-                targets.sort_unstable();
-                targets.dedup();
-                (glob, targets)
-            };
+            let open = |&glob: &Id| (glob, resolver.import(glob, Namespace::Type).targets);
             let opened: HashMap<Id, Vec<Id>> = tree.globs.values().flatten().map(open).collect();
             if opened == resolver.opened {
                 return resolver;
             }
-            resolver.opened = opened;
+            resolver = Self { tree, opened, followed: RefCell::default() };
         }
-    }
-
-    pub fn path(&self, module: Id, path: &[&'a str], namespace: Namespace) -> Meaning<'a> {
-        self.follow(module, path, namespace, &mut Trail::new())
     }
 
     pub fn import(&self, id: Id, namespace: Namespace) -> Meaning<'a> {
-        self.follow_import(id, namespace, &mut Trail::new())
-    }
-
-    fn follow_import(&self, id: Id, namespace: Namespace, trail: &mut Trail<'a>) -> Meaning<'a> {
         let Node { kind: Kind::Import(import), module, .. } = &self.tree.nodes[id] else {
             return Meaning::default();
         };
-        if trail.contains(&(id, "", namespace)) {
-            return Meaning::default();
+        if let Some(known) = self.followed.borrow().get(&(id, namespace)) {
+            return known.clone();
         }
-        trail.push((id, "", namespace));
-        let meaning = self.follow(*module, &import.path(), namespace, trail);
-        trail.pop();
+        self.followed.borrow_mut().insert((id, namespace), Meaning::default());
+        let meaning = self.path(*module, &import.path(), namespace).without_repeats();
+        self.followed.borrow_mut().insert((id, namespace), meaning.clone());
         meaning
     }
 
-    fn follow(
-        &self,
-        module: Id,
-        path: &[&'a str],
-        namespace: Namespace,
-        trail: &mut Trail<'a>,
-    ) -> Meaning<'a> {
+    pub fn path(&self, module: Id, path: &[&'a str], namespace: Namespace) -> Meaning<'a> {
         let nodes = &self.tree.nodes;
         let mut meaning = Meaning { targets: vec![module], ..Meaning::default() };
         for (index, &segment) in path.iter().enumerate() {
@@ -103,7 +103,11 @@ impl<'a> Resolver<'a> {
                     "crate" | "$crate" => meaning.targets.push(ROOT),
                     "self" => meaning.targets.push(id),
                     "super" => meaning.targets.push(nodes[id].module),
-                    _ => meaning.absorb(self.look_up(id, segment, namespace, None, trail)),
+                    _ => {
+                        let mut lookup =
+                            Lookup { name: segment, namespace, searched: HashMap::new() };
+                        meaning.absorb(self.look_up(id, true, &mut lookup));
+                    }
                 }
             }
             if index == 0 && namespace == Namespace::Macro {
@@ -116,17 +120,18 @@ impl<'a> Resolver<'a> {
         meaning
     }
 
-    /// `viewer` is the module whose glob asks, and sees private names only from inside.
-    fn look_up(
-        &self,
-        module: Id,
-        name: &'a str,
-        namespace: Namespace,
-        viewer: Option<Id>,
-        trail: &mut Trail<'a>,
-    ) -> Meaning<'a> {
-        let nodes = &self.tree.nodes;
-        let sees_all = viewer.is_none_or(|viewer| self.is_within(viewer, module));
+    fn look_up(&self, module: Id, sees_all: bool, lookup: &mut Lookup<'a>) -> Meaning<'a> {
+        if let Some(known) = lookup.searched.get(&(module, sees_all)) {
+            return known.clone();
+        }
+        lookup.searched.insert((module, sees_all), Meaning::default());
+        let meaning = self.search(module, sees_all, lookup).without_repeats();
+        lookup.searched.insert((module, sees_all), meaning.clone());
+        meaning
+    }
+
+    fn search(&self, module: Id, sees_all: bool, lookup: &mut Lookup<'a>) -> Meaning<'a> {
+        let (nodes, name, namespace) = (&self.tree.nodes, lookup.name, lookup.namespace);
         let mut meaning = Meaning::default();
         let mut hides_globs = false;
         for &(id, declared) in self.tree.names.get(&(module, name)).into_iter().flatten() {
@@ -136,7 +141,7 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             if matches!(nodes[id].kind, Kind::Import(_)) {
-                let imported = self.follow_import(id, namespace, trail);
+                let imported = self.import(id, namespace);
                 if imported.is_found() {
                     meaning.via.push(id);
                     meaning.absorb(imported);
@@ -147,11 +152,10 @@ impl<'a> Resolver<'a> {
                     declared.is_some() && !nodes[id].tokens.iter().any(|t| t.attribute() == "cfg");
             }
         }
-        if hides_globs || trail.contains(&(module, name, namespace)) {
+        if hides_globs {
             return meaning;
         }
 
-        trail.push((module, name, namespace));
         for &glob in self
             .tree
             .globs
@@ -162,7 +166,8 @@ impl<'a> Resolver<'a> {
         {
             for &opened in self.opened.get(&glob).into_iter().flatten() {
                 let found = match &nodes[opened].kind {
-                    Kind::Module => self.look_up(opened, name, namespace, Some(module), trail),
+                    // A glob sees private names only from inside.
+                    Kind::Module => self.look_up(opened, self.is_within(module, opened), lookup),
                     Kind::Enum { variants } if !variants.contains(&name) => {
                         continue;
                     }
@@ -174,7 +179,6 @@ impl<'a> Resolver<'a> {
                 }
             }
         }
-        trail.pop();
         meaning
     }
 

@@ -91,3 +91,15 @@ fn fastout_buffers_its_functions_output() {
     let printed = compile_and_run(Rustc::new(Edition::E2021), &bundle, "").unwrap();
     assert_eq!(printed, "first\nsecond\n");
 }
+
+/// There are more routes between these modules than could ever be followed one by one.
+#[test]
+fn modules_that_all_open_one_another_are_resolved() {
+    let globs: String = (0..20).map(|n| format!("pub use crate::m{n}::*; ")).collect();
+    let module =
+        |n| format!("mod m{n} {{ {globs} pub use itertools::Itertools; use std::fmt; }}\n");
+    let modules: String = (0..20).map(module).collect();
+    let main = "fn main() { print!(\"{}\", (1..4).join(\"+\")); }";
+    let bundle = text(format!("{modules}use m0::*;\n{main}"));
+    assert!(bundle.contains("fn join(&mut self") && !bundle.contains("fn sorted"));
+}
