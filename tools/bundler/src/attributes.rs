@@ -3,7 +3,8 @@
 //! The macros have the attributes' names, so the solution's own imports find them.
 
 use crate::source::Edit;
-use crate::tokens::{Kind, Token, item_start, text_at, text_before, walk};
+use crate::tokens::{Kind, Token, item_start, range_of, text_at, text_before, walk};
+use std::ops::Range;
 
 pub const STAND_INS: &str = include_str!("stand_ins.rs");
 pub const NAMES: [&str; 2] = ["fastout", "derive_readable"];
@@ -18,13 +19,15 @@ pub fn rewrite(tokens: &[Token], is_solution: bool) -> Vec<Edit> {
 
     let mut edits = Vec::new();
     walk(tokens, &mut |list, index| {
-        let Some((condition, path)) = split_attribute(&list[index]) else { return };
-        match names.iter().find(|(alias, _)| *alias == text_before(path, path.len())) {
-            Some((_, "fastout")) => edits.extend(fastout(list, index, condition, &spell(path, ""))),
-            Some(_) if condition.is_empty() => {
-                edits.extend(derive_readable(list, index, &spell(path, "")))
+        for attribute in Attribute::all_in(&list[index]) {
+            let last_word = text_before(attribute.path, attribute.path.len());
+            match names.iter().find(|(alias, _)| *alias == last_word) {
+                Some((_, "fastout")) => edits.extend(fastout(&list[index..], &attribute)),
+                Some(_) if attribute.condition.is_empty() => {
+                    edits.extend(derive_readable(list, index, &attribute))
+                }
+                _ => {}
             }
-            _ => {}
         }
     });
     if is_solution {
@@ -37,55 +40,72 @@ pub fn rewrite(tokens: &[Token], is_solution: bool) -> Vec<Edit> {
     edits
 }
 
-/// The condition and the path in `#[path]` or `#[cfg_attr(condition, path)]`.
-fn split_attribute<'t, 'a>(token: &'t Token<'a>) -> Option<(&'t [Token<'a>], &'t [Token<'a>])> {
-    match token.attribute() {
-        "" => None,
-        "cfg_attr" => {
-            match token.arguments().split(|token| token.text == ",").collect::<Vec<_>>()[..] {
-                [condition, path] | [condition, path, []] => Some((condition, path)),
-                _ => None,
+/// `#[path]`, or one of the paths in `#[cfg_attr(condition, ..)]`.
+struct Attribute<'t, 'a> {
+    path: &'t [Token<'a>],
+    condition: &'t [Token<'a>],
+    /// The text that has to go.
+    range: Range<usize>,
+}
+
+impl<'t, 'a> Attribute<'t, 'a> {
+    fn all_in(token: &'t Token<'a>) -> Vec<Self> {
+        match token.attribute() {
+            "" => Vec::new(),
+            "cfg_attr" => {
+                let parts = token.arguments().split(|token| token.text == ",");
+                let parts: Vec<&[Token]> = parts.filter(|part| !part.is_empty()).collect();
+                let attribute = |pair: &[&'t [Token<'a>]]| {
+                    let with_comma = range_of(pair[0]).end..range_of(pair[1]).end;
+                    let range = if parts.len() == 2 { token.range() } else { with_comma };
+                    Self { path: pair[1], condition: parts[0], range }
+                };
+                parts.windows(2).map(attribute).collect()
             }
+            _ => vec![Self { path: &token.children, condition: &[], range: token.range() }],
         }
-        _ => Some((&[], &token.children)),
+    }
+
+    fn comment_out(&self) -> [Edit; 2] {
+        [Edit::insert(self.range.start, "/* "), Edit::insert(self.range.end, " */")]
     }
 }
 
 /// Comments the attribute out and wraps the function's body.
-fn fastout(tokens: &[Token], index: usize, condition: &[Token], path: &str) -> Vec<Edit> {
-    let Some(body) = tokens[index..].iter().find(|token| token.kind == Kind::Braces) else {
+fn fastout(item: &[Token], attribute: &Attribute) -> Vec<Edit> {
+    // In a macro, the body may be a variable.
+    let is_body = |&index: &usize| match item[index].kind {
+        Kind::Variable => item.get(index + 1).is_none_or(|next| next.kind == Kind::Attribute),
+        kind => kind == Kind::Braces,
+    };
+    let Some(body) = (0..item.len()).find(is_body).map(|index| &item[index]) else {
         return Vec::new();
     };
-    let start = body
-        .children
-        .iter()
-        .rfind(|token| token.is_inner_attribute())
-        .map_or(body.start + 1, Token::end);
-    let call = match condition {
-        [] => format!(" {path}! {{"),
+    let call = match attribute.condition {
+        [] => format!(" {}! {{", spell(attribute.path, "")),
         // The solution may import the attribute under that condition only.
-        _ => format!(" ::proconio::fastout! {{ @if [{}]", spell(condition, " ")),
+        condition => format!(" ::proconio::fastout! {{ @if [{}]", spell(condition, " ")),
     };
-    vec![comment_out(&tokens[index]), Edit::insert(start, call), Edit::insert(body.end() - 1, "} ")]
+    let wrap = if body.kind == Kind::Variable {
+        [Edit::insert(body.start, format!("{{{call} ")), Edit::insert(body.end(), " } }")]
+    } else {
+        let inner = body.children.iter().rfind(|token| token.is_inner_attribute());
+        let start = inner.map_or(body.start + 1, Token::end);
+        [Edit::insert(start, call), Edit::insert(body.end() - 1, "} ")]
+    };
+    attribute.comment_out().into_iter().chain(wrap).collect()
 }
 
 /// Comments the attribute out and wraps the struct.
-fn derive_readable(tokens: &[Token], index: usize, path: &str) -> Vec<Edit> {
+fn derive_readable(tokens: &[Token], index: usize, attribute: &Attribute) -> Vec<Edit> {
     let Some(last) =
         tokens[index..].iter().find(|token| token.kind == Kind::Braces || token.text == ";")
     else {
         return Vec::new();
     };
-    let start = tokens[item_start(tokens, index)].start;
-    vec![
-        Edit::insert(start, format!("{path}! {{ ")),
-        comment_out(&tokens[index]),
-        Edit::insert(last.end(), " }"),
-    ]
-}
-
-fn comment_out(attribute: &Token) -> Edit {
-    Edit::replace(attribute.range(), format!("/* {} */", attribute.text))
+    let (start, path) = (tokens[item_start(tokens, index)].start, spell(attribute.path, ""));
+    let wrap = [Edit::insert(start, format!("{path}! {{ ")), Edit::insert(last.end(), " }")];
+    wrap.into_iter().chain(attribute.comment_out()).collect()
 }
 
 fn spell(tokens: &[Token], separator: &str) -> String {

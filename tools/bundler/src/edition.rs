@@ -1,6 +1,6 @@
 //! Stage 3: rewrites what edition 2024 rejects, in ways that edition 2021 reads the same.
 
-use crate::items::items;
+use crate::items::{Item, items};
 use crate::source::Edit;
 use crate::tokens::{Token, walk};
 use proc_macro2::Span;
@@ -52,18 +52,37 @@ fn rewrite_refs(body: &[Token], edits: &mut Vec<Edit>) {
         } else if let Some(block) = item.tokens.last().filter(|block| block.text.contains("ref "))
             && let Ok(syntax) = syn::parse_str(block.text)
         {
-            ImplicitRefs { start: block.start, edits }.visit_block(&syntax);
+            ImplicitRefs { start: block.start, receiver: receiver(item), edits }
+                .visit_block(&syntax);
         }
     }
+}
+
+fn receiver(function: Item) -> Option<bool> {
+    let parameters = function.after_keyword.iter().find(|token| token.text.starts_with("(&"))?;
+    let before_self = parameters.children.split(|token| token.text == "self").next()?;
+    let is_receiver = before_self.len() < parameters.children.len();
+    is_receiver.then(|| before_self.iter().any(|token| token.text == "mut"))
 }
 
 /// Finds `ref` in patterns that match through a reference without saying so.
 struct ImplicitRefs<'a> {
     start: usize,
+    /// Whether `self` is `&mut` or `&`, if it is a reference.
+    receiver: Option<bool>,
     edits: &'a mut Vec<Edit>,
 }
 
 impl ImplicitRefs<'_> {
+    /// It is `None` for an expression that is not plainly a reference.
+    fn borrows_mutably(&self, expression: &syn::Expr) -> Option<bool> {
+        match expression {
+            syn::Expr::Reference(reference) => Some(reference.mutability.is_some()),
+            syn::Expr::Path(name) if name.path.is_ident("self") => self.receiver,
+            _ => None,
+        }
+    }
+
     fn rewrite(&mut self, pattern: &Pat, is_mutable: bool) {
         let mut bindings = Bindings(Vec::new());
         match pattern {
@@ -97,25 +116,17 @@ impl Visit<'_> for ImplicitRefs<'_> {
             Pat::Reference(reference) => Some(reference.mutability.is_some()),
             _ => None,
         });
-        if let Some(is_mutable) = borrows_mutably(&node.expr).or(on_an_arm) {
+        if let Some(is_mutable) = self.borrows_mutably(&node.expr).or(on_an_arm) {
             node.arms.iter().for_each(|arm| self.rewrite(&arm.pat, is_mutable));
         }
         visit::visit_expr_match(self, node);
     }
 
     fn visit_expr_let(&mut self, node: &syn::ExprLet) {
-        if let Some(is_mutable) = borrows_mutably(&node.expr) {
+        if let Some(is_mutable) = self.borrows_mutably(&node.expr) {
             self.rewrite(&node.pat, is_mutable);
         }
         visit::visit_expr_let(self, node);
-    }
-}
-
-/// It is `None` for an expression that is not a borrow.
-fn borrows_mutably(expression: &syn::Expr) -> Option<bool> {
-    match expression {
-        syn::Expr::Reference(reference) => Some(reference.mutability.is_some()),
-        _ => None,
     }
 }
 

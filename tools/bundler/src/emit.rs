@@ -39,11 +39,7 @@ pub fn emit(units: &[Unit], layout: &Layout, files: Vec<PathBuf>) -> Result<Bund
     let mut parts = vec![("the solution".to_owned(), source.text().len())];
     if units.len() > 1 {
         source.push_str(&format!("{HEADING}\n{}\n", layout.glue.text()));
-        source.push_str(&format!(
-            "#[allow({})]\nmod {} {{\n",
-            lints_to_allow(&units[0].source)?,
-            layout.home
-        ));
+        source.push_str(&format!("#[allow({})]\nmod {} {{\n", lints_to_allow(units)?, layout.home));
         let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
         for Unit { krate, source: code, .. } in &units[1..] {
             let (start, notice) = (source.text().len(), notice(krate));
@@ -82,8 +78,12 @@ pub fn emit(units: &[Unit], layout: &Layout, files: Vec<PathBuf>) -> Result<Bund
 }
 
 /// All warnings, and whatever the solution denies: its lints were not meant for the libraries.
-fn lints_to_allow(solution: &Source) -> Result<String> {
-    let mut lints = vec!["warnings"];
+fn lints_to_allow(units: &[Unit]) -> Result<String> {
+    let (solution, mut lints) = (&units[0].source, vec!["warnings"]);
+    if units[1..].iter().any(|unit| unit.source.text().contains("static mut")) {
+        // Edition 2024 denies this one, and old compilers do not know it.
+        lints.push("unknown_lints, static_mut_refs");
+    }
     for attribute in
         lexer::lex(solution)?.iter().filter(|t| t.is_inner_attribute() && t.attribute() == "deny")
     {

@@ -47,7 +47,7 @@ macro_rules! derive_readable {
         impl ::proconio::source::Readable for $name {
             type Output = Self;
             #[allow(unused_variables)]
-            fn read<Reader: ::std::io::BufRead, Words: ::proconio::source::Source<Reader>>($source: &mut Words) -> Self {
+            fn read<__R: ::std::io::BufRead, __S: ::proconio::source::Source<__R>>($source: &mut __S) -> Self {
                 $value
             }
         }

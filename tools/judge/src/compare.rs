@@ -9,30 +9,41 @@ pub struct Mismatch {
 }
 
 pub fn compare(answer: &str, output: &str, tolerance: Option<f64>) -> Result<(), Mismatch> {
-    let (mut expected, mut found) = (tokens(answer), tokens(output));
-    let last_line = |text: &str| text.trim_end().lines().count().max(1);
+    let (mut expected, mut found) = (words(answer), words(output));
+    let (mut in_answer, mut in_output) = (Word::default(), Word::default());
     loop {
-        let (answer_line, line, reason) = match (expected.next(), found.next()) {
+        let (want, got) = (expected.next(), found.next());
+        // A text that has ended is shown at its last word.
+        (in_answer, in_output) = (want.unwrap_or(in_answer), got.unwrap_or(in_output));
+        let (at, reason) = match (want, got) {
             (None, None) => return Ok(()),
-            (Some((_, want)), Some((_, got))) if same(want, got, tolerance) => continue,
-            (Some((answer_line, want)), Some((line, got))) => {
-                (answer_line, line, differ(want, got))
+            (Some(want), Some(got)) if same(want.text, got.text, tolerance) => continue,
+            (Some(want), Some(got)) => (got, differ(want.text, got.text)),
+            (Some(want), None) => {
+                (want, format!("expected `{}`, found the end of the output", clip(want.text)))
             }
-            (Some((line, want)), None) => {
-                (line, line, format!("expected `{}`, found the end of the output", clip(want)))
-            }
-            (None, Some((line, got))) => {
-                let reason = format!("expected the end of the output, found `{}`", clip(got));
-                (line.min(last_line(answer) + 1), line, reason)
+            (None, Some(got)) => {
+                (got, format!("expected the end of the output, found `{}`", clip(got.text)))
             }
         };
-        let diff = short_diff(&around(answer, answer_line), &around(output, line));
-        return Err(Mismatch { reason: format!("line {line}: {reason}"), diff });
+        let place = if at.number > 1 { format!(", word {}", at.number) } else { String::new() };
+        let diff = short_diff(&around(answer, in_answer), &around(output, in_output));
+        return Err(Mismatch { reason: format!("line {}{place}: {reason}", at.line), diff });
     }
 }
 
-fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines()).flat_map(|(n, line)| line.split_whitespace().map(move |word| (n, word)))
+/// Lines, and words within a line, are counted from 1.
+#[derive(Clone, Copy, Default)]
+struct Word<'a> {
+    text: &'a str,
+    line: usize,
+    number: usize,
+}
+
+fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    (1..).zip(text.lines()).flat_map(|(line, text)| {
+        (1..).zip(text.split_whitespace()).map(move |(number, text)| Word { text, line, number })
+    })
 }
 
 fn same(want: &str, got: &str, tolerance: Option<f64>) -> bool {
@@ -62,9 +73,19 @@ fn differ(want: &str, got: &str) -> String {
     )
 }
 
-fn around(text: &str, line: usize) -> String {
-    let lines = text.trim_end().lines().skip(line.saturating_sub(3)).take(line.min(3) + 2);
-    lines.map(|line| format!("{}\n", line.trim())).collect()
+/// The lines near a word. Its own line, if long, starts shortly before it.
+fn around(text: &str, word: Word) -> String {
+    const LONG_LINE: usize = 100;
+    const WORDS_BEFORE: usize = 3;
+    let show = |(number, line): (usize, &str)| match word.number.saturating_sub(WORDS_BEFORE + 1) {
+        skipped @ 1.. if number == word.line && line.len() > LONG_LINE => {
+            let near: Vec<&str> = line.split_whitespace().skip(skipped).take(LONG_LINE).collect();
+            format!("... {}\n", near.join(" "))
+        }
+        _ => format!("{}\n", line.trim()),
+    };
+    let lines = (1..).zip(text.trim_end().lines());
+    lines.skip(word.line.saturating_sub(3)).take(word.line.min(3) + 2).map(show).collect()
 }
 
 fn short_diff(answer: &str, output: &str) -> String {
@@ -120,6 +141,17 @@ mod tests {
         let answer: String = (1..=100).map(|n| format!("{n}\n")).collect();
         let mismatch = compare(&answer, &answer.replace("50", "x"), None).err().unwrap();
         assert_eq!(mismatch.diff, "  48\n  49\n- 50\n+ x\n  51\n  52\n");
+    }
+
+    #[test]
+    fn a_long_line_is_shown_from_near_the_difference() {
+        let answer: String = (1..=5000).map(|n| format!("{n} ")).collect();
+        let mismatch = compare(&answer, &answer.replace("4998", "x"), None).err().unwrap();
+        assert_eq!(mismatch.reason, "line 1, word 4998: expected `4998`, found `x`");
+        assert_eq!(
+            mismatch.diff,
+            "- ... 4995 4996 4997 4998 4999 5000\n+ ... 4995 4996 4997 x 4999 5000\n"
+        );
     }
 
     #[test]

@@ -68,8 +68,11 @@ impl<'a> Mentions<'a> {
             } else {
                 match token.kind {
                     Kind::Word if before == "." => self.members.extend(method_call(tokens, index)),
-                    // A function inside an item may override a trait's method, which must then exist.
-                    Kind::Word if before == "fn" => {
+                    // One inside an item may override a trait's member, which must then exist.
+                    Kind::Word
+                        if before == "fn"
+                            || (before == "const" && text_at(tokens, index + 1) == ":") =>
+                    {
                         self.members.extend((!is_top).then(|| (token.name(), None)))
                     }
                     Kind::Word if before == "::" && !is_leading_colons(tokens, index - 1) => {

@@ -3,7 +3,7 @@
 use super::resolve::Resolver;
 use super::tree::{Kind, Namespace};
 use crate::source::Source;
-use crate::tokens::{Token, text_before, walk};
+use crate::tokens::{Token, text_at, text_before, walk};
 use crate::{Root, Unit};
 use anyhow::{Result, bail};
 
@@ -21,7 +21,9 @@ pub fn unknown_crates(resolver: &Resolver, tokens: &[Token], source: &Source) ->
     let nodes = || resolver.tree.nodes.iter().filter(|node| node.unit == 0);
     let mut declared: Vec<&str> = BUILT_IN.to_vec();
     walk(tokens, &mut |list, index| {
-        if matches!(text_before(list, index), "mod" | "as" | "type" | "struct" | "enum" | "trait") {
+        let (before, after) = (text_before(list, index), text_at(list, index + 1));
+        let may_be_generic = matches!(before, "<" | ",") && matches!(after, ":" | ">");
+        if may_be_generic || matches!(before, "mod" | "as" | "type" | "struct" | "enum" | "trait") {
             declared.push(list[index].name());
         }
     });
@@ -47,7 +49,8 @@ pub fn unknown_crates(resolver: &Resolver, tokens: &[Token], source: &Source) ->
                 !meaning.targets.is_empty() || meaning.via.iter().any(|&id| id != node.module);
             if head.starts_with(char::is_lowercase) && !declared.contains(&head) && !is_known {
                 let cause = format!(
-                    "`{head}` cannot be bundled: it is not among the [dependencies] in Cargo.toml"
+                    "`{head}` is not imported here, and is not a crate that can be bundled: \
+                     it is not among the [dependencies] in Cargo.toml"
                 );
                 bail!(source.error(mention.offset, cause));
             }

@@ -18,6 +18,8 @@ struct Export<'a> {
 pub struct Macros<'a> {
     units: &'a [Unit<'a>],
     exports: Vec<Export<'a>>,
+    /// The macros that the solution defines.
+    solutions: Vec<&'a str>,
 }
 
 impl<'a> Macros<'a> {
@@ -44,7 +46,7 @@ impl<'a> Macros<'a> {
                 }
             });
         }
-        Self { units, exports }
+        Self { units, exports, solutions: defined_in(&lexed[0]) }
     }
 
     /// The imports that give a crate's macros their old names.
@@ -97,6 +99,38 @@ impl<'a> Macros<'a> {
         edits
     }
 
+    /// The solution's macros stay in scope below it, so a library calls its namesakes by their paths.
+    pub fn shield(&self, unit: usize, tokens: &[Token], home: &str) -> Vec<Edit> {
+        let (mut edits, mut exported) = (Vec::new(), 0..0);
+        if unit == 0 || self.solutions.is_empty() {
+            return edits;
+        }
+        let own = defined_in(tokens);
+        walk(tokens, &mut |list, index| {
+            let Token { text: name, start, .. } = list[index];
+            // What an exported macro calls is looked up in its caller, under cargo too.
+            if definition(list, index).is_some() && export_attribute(list, index).is_some() {
+                exported = list.get(index + 3).map_or(0..0, Token::range);
+            }
+            let is_bare_call = is_macro_call(list, index) && text_before(list, index) != "::";
+            let is_hidden = || self.solutions.contains(&name) && !own.contains(&name);
+            if is_bare_call && is_hidden() && !exported.contains(&start) {
+                let uses = |export: &&Export| {
+                    self.units[unit].uses.contains(&&*self.units[export.unit].krate.name)
+                };
+                let path = match self.exports.iter().filter(uses).find(|export| export.name == name)
+                {
+                    Some(export) => {
+                        format!("crate::{home}::{}::{name}", self.units[export.unit].krate.name)
+                    }
+                    None => format!("::std::{name}"),
+                };
+                edits.push(Edit::replace(list[index].range(), path));
+            }
+        });
+        edits
+    }
+
     /// The macros that `#[macro_use] extern crate` brings in, with their paths.
     fn macro_use(&self, tokens: &[Token], home: &str) -> BTreeMap<&'a str, String> {
         let has_stand_ins = self.units.iter().any(|unit| matches!(unit.krate.root, Root::StandIn));
@@ -126,6 +160,12 @@ impl<'a> Macros<'a> {
 
 fn definition<'a>(tokens: &[Token<'a>], index: usize) -> Option<&'a str> {
     (tokens[index].text == "macro_rules").then(|| text_at(tokens, index + 2))
+}
+
+fn defined_in<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    walk(tokens, &mut |list, index| names.extend(definition(list, index)));
+    names
 }
 
 fn export_attribute<'t, 'a>(tokens: &'t [Token<'a>], keyword: usize) -> Option<&'t Token<'a>> {

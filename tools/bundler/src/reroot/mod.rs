@@ -32,6 +32,7 @@ pub fn reroot(units: &mut [Unit]) -> Result<Layout> {
         let mut rerooter = Rerooter::new(units, index, &home, tokens);
         let imports = rerooter.module(tokens);
         let mut edits = macros.rename(index, tokens, &home);
+        edits.extend(macros.shield(index, tokens, &home));
         edits.extend(rerooter.edits);
         let mut source = unit.source.edited(edits);
         if index == 0 {

@@ -56,11 +56,8 @@ fn make(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
 fn deliver(project: &Project, bundle: &Bundle, options: &Options) -> Result<()> {
     let text = bundle.text();
     let pending = options.output.as_deref().map(|path| {
-        let sources = project.problems().into_iter().filter_map(|problem| problem.source);
-        let mut sources = sources.chain(bundle.files.iter().cloned());
-        let is_source =
-            sources.any(|source| same_file::is_same_file(source, path).unwrap_or(false));
-        ensure!(!is_source, "{} is a source file; -o will not overwrite it", path.display());
+        let is_free = !is_users_work(project, bundle, path);
+        ensure!(is_free, "{} is a source file or sample; -o will not overwrite it", path.display());
         prepare_file(path, text).with_context(|| format!("cannot write {}", path.display()))
     });
     let pending = pending.transpose()?;
@@ -89,6 +86,17 @@ fn deliver(project: &Project, bundle: &Bundle, options: &Options) -> Result<()> 
         notes.join(", ")
     ));
     Ok(())
+}
+
+/// Whether a file exists and is in the bundle, or in one of the folders where contestants write.
+fn is_users_work(project: &Project, bundle: &Bundle, path: &Path) -> bool {
+    let Ok(file) = path.canonicalize() else { return false };
+    let folders = ["src", "samples", "tests"].map(|name| project.root.join(name));
+    let is_work = |path: &Path| {
+        let mut known = folders.iter().chain(&bundle.files);
+        known.any(|known| same_file::is_same_file(known, path).unwrap_or(false))
+    };
+    file.is_file() && file.ancestors().any(is_work)
 }
 
 type Finish<'a> = Box<dyn FnOnce() -> std::io::Result<()> + 'a>;

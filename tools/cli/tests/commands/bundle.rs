@@ -32,6 +32,8 @@ fn a_failure_changes_no_file() {
         ("mistyped -o out.rs", 1, "src/bin/mistyped.rs:2: mismatched types"),
         ("good -o samples/../src/bin/good.rs", 1, "-o will not overwrite it"),
         ("good -o src/bin/mistyped.rs", 1, "-o will not overwrite it"),
+        ("good -o src/lib.rs", 1, "-o will not overwrite it"),
+        ("good -o samples/good/1.out", 1, "-o will not overwrite it"),
         ("free.rs -o free.rs", 1, "-o will not overwrite it"),
         ("good -o nowhere/out.rs", 1, "its folder does not exist"),
         #[cfg(target_os = "linux")]

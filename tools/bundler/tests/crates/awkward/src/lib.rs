@@ -8,6 +8,7 @@ extern crate std;
 mod early;
 pub mod conditions;
 pub mod generated;
+pub mod habits;
 pub mod nested;
 mod off;
 pub mod strings;
