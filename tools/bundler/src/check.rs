@@ -41,18 +41,27 @@ impl Rustc {
     }
 
     /// Builds an executable in `folder`. An error points at the files that the bundle was made from.
-    pub fn compile(mut self, bundle: &Bundle, folder: &Path) -> Result<PathBuf> {
+    pub fn compile(self, bundle: &Bundle, folder: &Path) -> Result<PathBuf> {
+        self.run(bundle, folder)?;
+        Ok(folder.join(FILE_NAME).with_extension(env::consts::EXE_EXTENSION))
+    }
+
+    /// Type-checks a bundle, and returns the compiler's warnings.
+    pub(crate) fn warnings(self, bundle: &Bundle) -> Result<Vec<Diagnostic>> {
+        self.arg("--emit=metadata").run(bundle, tempfile::tempdir()?.path())
+    }
+
+    fn run(mut self, bundle: &Bundle, folder: &Path) -> Result<Vec<Diagnostic>> {
         std::fs::write(folder.join(FILE_NAME), bundle.text())
             .with_context(|| format!("cannot write to {}", folder.display()))?;
         let output =
             self.command.arg(FILE_NAME).current_dir(folder).output().context("cannot run rustc")?;
-        if output.status.success() {
-            return Ok(folder.join(FILE_NAME).with_extension(env::consts::EXE_EXTENSION));
-        }
         let stderr = String::from_utf8_lossy(&output.stderr);
-        let errors: Vec<String> = stderr
-            .lines()
-            .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok())
+        let notes = stderr.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
+        if output.status.success() {
+            return Ok(notes.collect());
+        }
+        let errors: Vec<String> = notes
             .filter(|note| {
                 note.level == DiagnosticLevel::Error && !note.message.starts_with("aborting due to")
             })

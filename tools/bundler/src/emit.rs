@@ -4,11 +4,8 @@ use crate::notice::{comment, notice};
 use crate::reroot::Layout;
 use crate::source::Source;
 use crate::{Unit, lexer, spacing, tokens};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::path::PathBuf;
-
-/// The most source that Codeforces takes, in bytes.
-pub const SIZE_LIMIT: usize = 64 * 1024;
 
 const HEADING: &str = "
 // =================================================================================================
@@ -17,10 +14,12 @@ const HEADING: &str = "
 // =================================================================================================
 ";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bundle {
     pub(crate) source: Source,
     pub(crate) solution_bytes: usize,
+    /// The size of the solution and of each crate.
+    pub(crate) parts: Vec<(String, usize)>,
     /// Every file that was read to make it.
     pub files: Vec<PathBuf>,
 }
@@ -64,17 +63,7 @@ pub fn emit(units: &[Unit], layout: &Layout, files: Vec<PathBuf>) -> Result<Bund
         }
     }
 
-    if source.text().len() > SIZE_LIMIT {
-        parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-        let parts: Vec<String> =
-            parts.iter().map(|(name, size)| format!("\n{size:>9} bytes  {name}")).collect();
-        let size = source.text().len();
-        bail!(
-            "the bundle is {size} bytes, over the limit of {SIZE_LIMIT} (64 KB); its largest parts:{}",
-            parts.concat()
-        );
-    }
-    Ok(Bundle { source, solution_bytes: units[0].source.text().len(), files })
+    Ok(Bundle { source, solution_bytes: units[0].source.text().len(), parts, files })
 }
 
 /// All warnings, and whatever the solution denies: its lints were not meant for the libraries.

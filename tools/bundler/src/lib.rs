@@ -8,7 +8,7 @@
 //! 3. `attributes` rewrites the procedural macros, `tidy` drops docs, and `edition` updates old code.
 //! 4. `reroot` makes each crate a module of the bundle.
 //! 5. `prune` drops what the solution cannot reach.
-//! 6. `emit` writes the file, and `check` compiles it as a judge would.
+//! 6. `emit` writes the file, `size` holds it to the limit, and `check` compiles it as a judge would.
 
 mod attributes;
 mod cfg;
@@ -23,6 +23,7 @@ mod load;
 mod notice;
 mod prune;
 mod reroot;
+mod size;
 mod source;
 mod spacing;
 mod tidy;
@@ -31,7 +32,8 @@ mod tokens;
 pub use check::Rustc;
 pub use crates::Crates;
 pub use edition::Edition;
-pub use emit::{Bundle, SIZE_LIMIT};
+pub use emit::Bundle;
+pub use size::SIZE_LIMIT;
 
 use anyhow::Result;
 use crates::{Crate, Root};
@@ -39,6 +41,7 @@ use source::Source;
 use std::path::{Path, PathBuf};
 
 /// One crate on its way through the stages. The first unit is the solution.
+#[derive(Clone)]
 struct Unit<'a> {
     krate: &'a Crate,
     source: Source,
@@ -61,8 +64,9 @@ pub fn bundle(crates: &Crates, solution: &Path, edition: Edition) -> Result<Bund
         unit.source = unit.source.edited(edits);
     }
     let layout = reroot::reroot(&mut units)?;
-    prune::prune(&mut units, &layout)?;
-    emit::emit(&units, &layout, files)
+    size::fit(edition, |unused| {
+        emit::emit(&prune::prune(&units, &layout, unused)?, &layout, files.clone())
+    })
 }
 
 /// Loads the solution, then each crate that the loaded code names, and settles their `cfg`.

@@ -1,5 +1,6 @@
 //! Text that can be edited and still knows where each of its lines came from.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::Path;
@@ -69,6 +70,16 @@ impl Source {
             Some(origin) => anyhow::anyhow!("{origin}: {message}"),
             None => anyhow::anyhow!("{message}"),
         }
+    }
+
+    /// How many bytes of the text came from each file.
+    pub fn bytes_by_file(&self) -> BTreeMap<&Path, usize> {
+        let ends = self.marks.iter().skip(1).map(|(start, _)| *start);
+        let mut sizes = BTreeMap::new();
+        for ((start, origin), end) in self.marks.iter().zip(ends) {
+            *sizes.entry(&*origin.file).or_default() += end - start;
+        }
+        sizes
     }
 
     pub fn has_word(&self, word: &str) -> bool {

@@ -14,27 +14,26 @@ mod rules;
 mod tree;
 
 use crate::reroot::Layout;
-use crate::source::Source;
+use crate::source::Origin;
 use crate::{Unit, lexer};
 use anyhow::Result;
 
-/// Replaces each library's source by its live part, or by nothing if the solution does not use it.
-pub fn prune(units: &mut Vec<Unit>, layout: &Layout) -> Result<()> {
+/// The solution, and the live part of each library that it uses. `unused` holds the places of methods
+/// that the solution is known not to call, whatever their names suggest.
+pub fn prune<'a>(units: &[Unit<'a>], layout: &Layout, unused: &[Origin]) -> Result<Vec<Unit<'a>>> {
     let sources = units.iter().map(|unit| &unit.source).chain([&layout.glue]);
     let lexed = sources.map(lexer::lex).collect::<Result<Vec<_>>>()?;
     let tree = tree::Tree::build(units, &layout.home, &lexed);
     let resolver = resolve::Resolver::new(&tree);
     refuse::unknown_crates(&resolver, &lexed[0], &units[0].source)?;
-    let live = reach::reach(&resolver, units);
+    let live = reach::reach(&resolver, units, unused);
     refuse::reached_crates(units, |unit| live[tree.roots[unit]])?;
 
-    let kept: Vec<Option<Source>> = (1..units.len())
-        .map(|unit| {
-            live[tree.roots[unit]]
-                .then(|| cut::cut(&tree, &live, tree.roots[unit], &units[unit].source))
-        })
-        .collect();
-    let libraries = units.split_off(1).into_iter().zip(kept);
-    units.extend(libraries.filter_map(|(unit, source)| Some(Unit { source: source?, ..unit })));
-    Ok(())
+    let libraries = units.iter().zip(&tree.roots).skip(1).filter(|&(_, &root)| live[root]);
+    let kept = libraries.map(|(unit, &root)| Unit {
+        krate: unit.krate,
+        source: cut::cut(&tree, &live, root, &unit.source),
+        uses: unit.uses.clone(),
+    });
+    Ok(std::iter::once(units[0].clone()).chain(kept).collect())
 }

@@ -5,14 +5,16 @@ use super::resolve::{Meaning, Resolver};
 use super::rules::{Rule, rules};
 use super::tree::{Id, Kind, Namespace, Tree};
 use crate::Unit;
+use crate::source::Origin;
 use std::collections::{HashMap, HashSet};
 
 /// Tells for each node whether it lives.
-pub fn reach<'a>(resolver: &'a Resolver<'a>, units: &'a [Unit]) -> Vec<bool> {
+pub fn reach<'a>(resolver: &'a Resolver<'a>, units: &'a [Unit], unused: &'a [Origin]) -> Vec<bool> {
     let (tree, rules) = (resolver.tree, rules(resolver));
     let mut search = Search {
         tree,
         units,
+        unused,
         resolver,
         live: vec![false; tree.nodes.len()],
         pending: Vec::new(),
@@ -32,16 +34,23 @@ pub fn reach<'a>(resolver: &'a Resolver<'a>, units: &'a [Unit]) -> Vec<bool> {
     search.live
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Caller {
+    Solution,
+    Library,
+}
+
 struct Search<'a> {
     tree: &'a Tree<'a>,
     units: &'a [Unit<'a>],
+    unused: &'a [Origin],
     resolver: &'a Resolver<'a>,
     live: Vec<bool>,
     /// Live nodes whose mentions are still to be looked up in a module.
     pending: Vec<(Id, Id)>,
     queued: HashSet<(Id, Id)>,
     /// The members that have been called, by the unit that may own them.
-    calls: HashSet<(usize, Member<'a>)>,
+    calls: HashSet<(Caller, usize, Member<'a>)>,
     trait_names: HashMap<&'a str, Vec<(Id, &'a str)>>,
 }
 
@@ -107,7 +116,8 @@ impl<'a> Search<'a> {
     }
 
     fn call(&mut self, member: Member<'a>, module: Id) {
-        self.record_call(member, self.tree.nodes[module].unit);
+        let unit = self.tree.nodes[module].unit;
+        self.record_call(if unit == 0 { Caller::Solution } else { Caller::Library }, member, unit);
         // A trait is used without being named, so it lives if it is in scope here.
         for (owner, name) in self.trait_names.get(member.0).cloned().unwrap_or_default() {
             let meaning = self.resolver.path(module, &[name], Namespace::Type);
@@ -118,23 +128,33 @@ impl<'a> Search<'a> {
     }
 
     /// A crate can call its own methods and those of the crates below it.
-    fn record_call(&mut self, member: Member<'a>, unit: usize) {
-        if self.calls.insert((unit, member)) {
+    fn record_call(&mut self, caller: Caller, member: Member<'a>, unit: usize) {
+        if self.calls.insert((caller, unit, member)) {
             let units = self.units;
             let below = (1..units.len())
                 .filter(|&other| units[unit].uses.contains(&&*units[other].krate.name));
-            below.for_each(|other| self.record_call(member, other));
+            below.for_each(|other| self.record_call(caller, member, other));
         }
     }
 
     fn is_due(&self, rule: &Rule<'a>) -> bool {
         let unit = self.tree.nodes[rule.node].unit;
         let is_called = |(name, count): Member<'a>| {
-            [count, None].iter().any(|&n| self.calls.contains(&(unit, (name, n))))
+            let by = |caller: Caller| {
+                [count, None].iter().any(|&n| self.calls.contains(&(caller, unit, (name, n))))
+            };
+            by(Caller::Library) || (by(Caller::Solution) && !self.is_known_unused(rule.node))
         };
         !self.live[rule.node]
             && rule.needs.iter().all(|&id| self.live[id])
             && rule.call.is_none_or(is_called)
+    }
+
+    fn is_known_unused(&self, member: Id) -> bool {
+        let node = &self.tree.nodes[member];
+        let name = node.tokens.iter().find(|token| token.name() == node.name);
+        let origin = name.and_then(|name| self.units[node.unit].source.origin(name.start));
+        origin.is_some_and(|origin| self.unused.contains(origin))
     }
 }
 

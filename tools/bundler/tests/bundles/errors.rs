@@ -44,5 +44,7 @@ fn a_crate_that_cannot_be_bundled_is_named_with_the_reason() {
 fn a_bundle_over_the_limit_lists_its_largest_parts() {
     let padding = "// padding\n".repeat(5000);
     let solution = format!("{padding}fn main() {{ proconio::input!(_n: u8); }}");
-    assert_fails(&solution, &["over the limit of 65536", "bytes  the solution\n", "proconio"]);
+    let parts =
+        ["over the limit of 65536", "bytes  the solution\n", "bytes  proconio\n", "once.rs"];
+    assert_fails(&solution, &parts);
 }
