@@ -47,9 +47,10 @@ fn bundling() {
         let [unchecked, checked, idle] = medians(
             11,
             [&|| cargo(&[name, "--no-check"]), &|| cargo(&[name]), &|| cargo(&["--help"])],
-        );
+        )
+        .map(|time| time.as_millis());
         println!(
-            "bundle {name}: --no-check {unchecked:.0?}; checked {checked:.0?}; --help {idle:.0?}"
+            "bundle {name}: --no-check {unchecked} ms; checked {checked} ms; --help {idle} ms"
         );
     }
 }
