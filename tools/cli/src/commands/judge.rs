@@ -34,9 +34,11 @@ pub fn run(options: &Options) -> Result<Status> {
         "the project has no problems; `cargo new-problem NAME` makes one"
     );
 
+    let crates = options.bundle.then(|| Crates::of_project(&project.root)).transpose()?;
+    let bundling = crates.as_ref().map(|crates| (crates, options.edition));
     let (mut verdicts, mut broken) = (Vec::new(), 0);
     for problem in &problems {
-        if let Err(error) = judge_problem(&project, problem, options, &mut verdicts) {
+        if let Err(error) = judge_problem(&project, problem, bundling, &mut verdicts) {
             display::error(&error, Status::Unusable);
             broken += 1;
         }
@@ -52,16 +54,18 @@ pub fn run(options: &Options) -> Result<Status> {
 fn judge_problem(
     project: &Project,
     problem: &Problem,
-    options: &Options,
+    bundling: Option<(&Crates, Edition)>,
     verdicts: &mut Vec<Verdict>,
 ) -> Result<()> {
     let samples = samples::list(problem)?;
     let limits = Settings::read(&problem.samples)?.limits();
     let scratch = tempfile::tempdir()?;
     let (solution, referee) = display::busy(format!("building {}", problem.name), || {
-        let solution = match options.bundle {
-            true => build_bundle(project, problem.solution()?, options.edition, scratch.path())?,
-            false => project.build_solution(problem, Profile::Release)?,
+        let solution = match bundling {
+            Some((crates, edition)) => {
+                build_bundle(crates, problem.solution()?, edition, scratch.path())
+            }
+            None => project.build_solution(problem, Profile::Release)?,
         };
         anyhow::Ok((solution, project.build_referee(problem, Profile::Debug)?.transpose()))
     })?;
@@ -87,15 +91,10 @@ fn judge_problem(
     Ok(())
 }
 
-fn build_bundle(
-    project: &Project,
-    solution: &Path,
-    edition: Edition,
-    folder: &Path,
-) -> Result<Build> {
-    let bundle = cf_bundler::bundle(&Crates::of_project(&project.root)?, solution, edition);
+fn build_bundle(crates: &Crates, solution: &Path, edition: Edition, folder: &Path) -> Build {
+    let bundle = cf_bundler::bundle(crates, solution, edition);
     let built = bundle.and_then(|bundle| Rustc::new(edition).compile(&bundle, folder));
-    Ok(built.map_err(|error| Fault::new(Verdict::CompileError, format!("{error:#}"))))
+    built.map_err(|error| Fault::new(Verdict::CompileError, format!("{error:#}")))
 }
 
 fn summary(verdicts: &[Verdict], broken: u64) -> String {
