@@ -3,7 +3,9 @@
 //! The macros have the attributes' names, so the solution's own imports find them.
 
 use crate::source::Edit;
-use crate::tokens::{Kind, Token, item_start, range_of, text_at, text_before, walk};
+use crate::tokens::{
+    Kind, Token, comma_separated, item_start, range_of, text_at, text_before, walk,
+};
 use std::ops::Range;
 
 pub const STAND_INS: &str = include_str!("stand_ins.rs");
@@ -53,8 +55,7 @@ impl<'t, 'a> Attribute<'t, 'a> {
         match token.attribute() {
             "" => Vec::new(),
             "cfg_attr" => {
-                let parts = token.arguments().split(|token| token.text == ",");
-                let parts: Vec<&[Token]> = parts.filter(|part| !part.is_empty()).collect();
+                let parts: Vec<&[Token]> = comma_separated(token.arguments()).collect();
                 let attribute = |pair: &[&'t [Token<'a>]]| {
                     let with_comma = range_of(pair[0]).end..range_of(pair[1]).end;
                     let range = if parts.len() == 2 { token.range() } else { with_comma };

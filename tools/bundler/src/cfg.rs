@@ -5,7 +5,7 @@
 use crate::items::items;
 use crate::lexer::lex;
 use crate::source::{Edit, Source};
-use crate::tokens::{self, Kind, Token, range_of, text_at, text_before};
+use crate::tokens::{self, Kind, Token, comma_separated, range_of, text_at, text_before};
 use anyhow::Result;
 
 pub fn settle(source: &Source, features: &[String]) -> Result<Source> {
@@ -121,9 +121,7 @@ impl Settler<'_> {
             },
             (operator @ ("all" | "any"), [_, list]) => {
                 let (deciding, mut open) = (operator == "any", Vec::new());
-                for part in
-                    list.children.split(|token| token.text == ",").filter(|part| !part.is_empty())
-                {
+                for part in comma_separated(&list.children) {
                     match self.evaluate(part) {
                         Condition::Settled(value) if value == deciding => {
                             return Condition::Settled(value);

@@ -1,6 +1,6 @@
 //! `use` declarations as flat lists of paths.
 
-use crate::tokens::{Kind, Token, text_at};
+use crate::tokens::{Kind, Token, comma_separated, text_at};
 
 #[derive(Clone, Debug)]
 pub struct Import<'a> {
@@ -54,7 +54,7 @@ fn flatten<'a>(tree: &[Token<'a>], prefix: Option<&Import<'a>>, imports: &mut Ve
     for (index, token) in tree.iter().enumerate() {
         match (token.kind, token.text) {
             (Kind::Braces, _) => {
-                let branches = token.children.split(|token| token.text == ",");
+                let branches = comma_separated(&token.children);
                 return branches.for_each(|branch| flatten(branch, Some(&import), imports));
             }
             (_, "as") => {

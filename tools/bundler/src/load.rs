@@ -2,7 +2,7 @@
 
 use crate::lexer;
 use crate::source::{Edit, Source};
-use crate::tokens::{Kind, Token, has_cfg, is_macro_call, item_start, text_at, text_before};
+use crate::tokens::{Kind, Token, attributes_named, has_cfg, is_macro_call, text_at, text_before};
 use anyhow::{Context, Result, bail, ensure};
 use cf_judge::text;
 use std::path::{Path, PathBuf};
@@ -76,8 +76,7 @@ impl Loader<'_> {
         edits: &mut Vec<Edit>,
     ) -> Result<()> {
         let (name, body) = (tokens[keyword + 1].name(), &tokens[keyword + 2]);
-        let attribute =
-            tokens[item_start(tokens, keyword)..keyword].iter().find(|t| t.attribute() == "path");
+        let attribute = attributes_named(tokens, keyword, "path").next();
         let path = attribute
             .and_then(|a| a.children.last()?.string_value())
             .map(|path| place.paths.join(path));

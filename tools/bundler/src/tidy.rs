@@ -1,7 +1,7 @@
 //! Stage 3: drops what a library needs only as a crate of its own: docs, lints and crate attributes.
 
 use crate::source::{Edit, Source};
-use crate::tokens::{Kind, Token, is_macro_call, text_at};
+use crate::tokens::{Kind, Token, comma_separated, is_macro_call, text_at};
 
 pub fn drop_docs_and_lints(source: &Source, tokens: &[Token]) -> Vec<Edit> {
     let crate_attributes =
@@ -24,12 +24,12 @@ fn drop_within(source: &Source, tokens: &[Token], edits: &mut Vec<Edit>) {
 }
 
 fn is_needless(token: &Token) -> bool {
-    let is_for_clippy = |lint: &[Token]| matches!(text_at(lint, 0), "clippy" | "");
+    let is_for_clippy = |lint: &[Token]| text_at(lint, 0) == "clippy";
     match token.attribute() {
         "" => token.kind == Kind::Doc,
         _ if token.text.contains('$') => false,
         "doc" | "deprecated" | "must_use" | "warn" | "deny" | "forbid" => true,
-        "allow" => token.arguments().split(|token| token.text == ",").all(is_for_clippy),
+        "allow" => comma_separated(token.arguments()).all(is_for_clippy),
         _ => false,
     }
 }

@@ -77,6 +77,11 @@ pub fn range_of(tokens: &[Token]) -> Range<usize> {
     tokens.first().map_or(0, |first| first.start)..tokens.last().map_or(0, Token::end)
 }
 
+/// The entries of a list. A trailing comma adds none.
+pub fn comma_separated<'t, 'a>(list: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    list.split(|token| token.text == ",").filter(|entry| !entry.is_empty())
+}
+
 /// Visits each token at every depth, as its list and its index there.
 pub fn walk<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(&'t [Token<'a>], usize)) {
     for (index, token) in tokens.iter().enumerate() {
@@ -96,6 +101,15 @@ pub fn item_start(tokens: &[Token], mut index: usize) -> usize {
         index -= 1;
     }
     index
+}
+
+/// The attributes called `name` on the item with its keyword at `index`.
+pub fn attributes_named<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    index: usize,
+    name: &'static str,
+) -> impl Iterator<Item = &'t Token<'a>> {
+    tokens[item_start(tokens, index)..index].iter().filter(move |token| token.attribute() == name)
 }
 
 /// Whether the item or statement that holds `index` has a `#[cfg]`.

@@ -3,7 +3,8 @@
 use crate::imports::{self, Import};
 use crate::reroot::extern_crate;
 use crate::tokens::{
-    Kind, Token, has_cfg, is_leading_colons, is_macro_body, is_macro_call, text_at, text_before,
+    Kind, Token, comma_separated, has_cfg, is_leading_colons, is_macro_body, is_macro_call,
+    text_at, text_before,
 };
 
 #[derive(Clone, Debug)]
@@ -127,9 +128,7 @@ fn method_call<'a>(tokens: &[Token<'a>], index: usize) -> Option<Member<'a>> {
     // Closures, generics and macro variables hide how many arguments the commas part.
     let is_plain =
         !next.children.iter().any(|t| matches!(t.text, "|" | "<") || t.text.starts_with('$'));
-    let arguments =
-        next.children.split(|token| token.text == ",").filter(|argument| !argument.is_empty());
-    Some((name, is_plain.then(|| arguments.count())))
+    Some((name, is_plain.then(|| comma_separated(&next.children).count())))
 }
 
 pub fn words<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {

@@ -226,9 +226,7 @@ impl<'a> Tree<'a> {
             self.nodes[*id].tokens.iter().rfind(|t| t.is_group()).map(|t| t.children.as_slice())
         };
         let generated = Generated::by(tokens, &|name| {
-            let named =
-                self.macros.iter().filter(|((owner, known), _)| *owner == unit && *known == name);
-            named.flat_map(|(_, ids)| ids).filter_map(rules).collect()
+            self.macros.get(&(unit, name)).into_iter().flatten().filter_map(rules).collect()
         });
         generated.names.iter().for_each(|name| self.declare(module, name, id, None));
         self.nodes[id].is_public = true;

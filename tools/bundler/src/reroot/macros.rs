@@ -3,7 +3,7 @@
 
 use super::{extern_crate, unused_name};
 use crate::source::Edit;
-use crate::tokens::{Token, is_macro_call, item_start, range_of, text_at, text_before, walk};
+use crate::tokens::{Token, attributes_named, is_macro_call, range_of, text_at, text_before, walk};
 use crate::{Root, Unit, attributes};
 use std::collections::BTreeMap;
 
@@ -34,9 +34,7 @@ impl<'a> Macros<'a> {
                         &format!("{}_{name}", units[unit].krate.name),
                         &units[0].source,
                     );
-                    let cfgs = list[item_start(list, index)..index]
-                        .iter()
-                        .filter(|t| t.attribute() == "cfg");
+                    let cfgs = attributes_named(list, index, "cfg");
                     exports.push(Export {
                         unit,
                         name,
@@ -140,10 +138,7 @@ impl<'a> Macros<'a> {
             let Some(unit) = self.units.iter().position(|unit| unit.krate.name == krate) else {
                 continue;
             };
-            if tokens[item_start(tokens, index)..index]
-                .iter()
-                .any(|token| token.attribute() == "macro_use")
-            {
+            if attributes_named(tokens, index, "macro_use").next().is_some() {
                 let stand_ins =
                     attributes::NAMES.into_iter().filter(|_| has_stand_ins && krate == "proconio");
                 let names = self.of(unit).map(|export| export.name).chain(stand_ins);
@@ -169,7 +164,5 @@ fn defined_in<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 }
 
 fn export_attribute<'t, 'a>(tokens: &'t [Token<'a>], keyword: usize) -> Option<&'t Token<'a>> {
-    tokens[item_start(tokens, keyword)..keyword]
-        .iter()
-        .find(|token| token.attribute() == "macro_export")
+    attributes_named(tokens, keyword, "macro_export").next()
 }

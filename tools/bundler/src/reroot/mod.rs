@@ -178,7 +178,7 @@ impl<'a> Rerooter<'a> {
                 let import = format!("use crate::{}::{name}{rename};", self.home);
                 self.edits.push(Edit::insert(item[0].start, "#[allow(unused_imports)] "));
                 self.edits.push(Edit::replace(tokens::range_of(&tokens[index..=end]), import));
-                let macro_use = item.iter().filter(|token| token.attribute() == "macro_use");
+                let macro_use = tokens::attributes_named(tokens, index, "macro_use");
                 self.edits
                     .extend(macro_use.map(|attribute| self.source.removal(attribute.range())));
             } else if self.library.is_some() && name == alias {
