@@ -222,10 +222,10 @@ fn watch(child: &Child, limits: Limits) -> io::Result<Exit> {
     let mut seen: Option<Usage> = None;
     loop {
         if let Some(mut exit) = child.wait(TICK)? {
-            exit.usage = exit.usage.into_iter().chain(seen).reduce(Usage::max);
+            exit.usage = Usage::peak(exit.usage, seen);
             return Ok(exit);
         }
-        seen = child.usage().into_iter().chain(seen).reduce(Usage::max);
+        seen = Usage::peak(child.usage(), seen);
         if seen.is_some_and(|u| {
             u.cpu > limits.time || u.memory_bytes > limits.memory_bytes + MEMORY_MARGIN
         }) {

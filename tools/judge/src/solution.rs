@@ -1,7 +1,7 @@
 //! The referee's handle on a running solution.
 
 use crate::process::Process;
-use crate::text::clip;
+use crate::text::{clip, ending_in_newline};
 use crate::transcript::Transcript;
 use crate::{Fault, Program, Report, Ruling, Usage, Verdict, referee, wrong};
 use std::fmt::Display;
@@ -55,10 +55,7 @@ impl Solution {
 
     /// Sends one or more lines. The last line end is added if it is missing.
     pub fn send(&mut self, lines: impl Display) {
-        let mut lines = lines.to_string();
-        if !lines.ends_with('\n') {
-            lines.push('\n');
-        }
+        let lines = ending_in_newline(lines.to_string());
         self.transcript.record("referee", &lines);
         self.process.send(lines.into_bytes());
     }
@@ -178,7 +175,7 @@ impl Solution {
     }
 
     fn stop(&mut self) -> Option<Usage> {
-        self.process.stop().into_iter().chain(self.earlier_usage).reduce(Usage::max)
+        Usage::peak(self.process.stop(), self.earlier_usage)
     }
 
     fn into_report(mut self, ruling: Ruling) -> Report {

@@ -29,6 +29,10 @@ pub fn with_lf(text: &str) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
+pub(crate) fn ending_in_newline(text: String) -> String {
+    if text.ends_with('\n') { text } else { text + "\n" }
+}
+
 /// One line that is safe to show: short, and with no control characters for the terminal to obey.
 pub fn clip(line: &str) -> String {
     const WIDTH: usize = 120;

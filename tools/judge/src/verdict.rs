@@ -71,11 +71,12 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub(crate) fn max(self, other: Self) -> Self {
-        Self {
-            cpu: self.cpu.max(other.cpu),
-            memory_bytes: self.memory_bytes.max(other.memory_bytes),
-        }
+    /// The larger of each figure, from whichever readings there are.
+    pub(crate) fn peak(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        first.into_iter().chain(second).reduce(|a, b| Self {
+            cpu: a.cpu.max(b.cpu),
+            memory_bytes: a.memory_bytes.max(b.memory_bytes),
+        })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The referee's side: answers the judge's requests.
 
 use super::{REPLY_MARK, Referee, Request, Roles, guard};
-use crate::{Case, Fault, Program, Random, Report, Ruling, play, text};
+use crate::text::{self, ending_in_newline};
+use crate::{Case, Fault, Program, Random, Report, Ruling, play};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::process::exit;
@@ -81,10 +82,6 @@ impl Referee {
 
 fn role<T>(function: Option<T>, name: &str) -> Ruling<T> {
     function.ok_or_else(|| Fault::of_referee(format!("it has no {name}")))
-}
-
-fn ending_in_newline(text: String) -> String {
-    if text.ends_with('\n') { text } else { text + "\n" }
 }
 
 fn reply(ruling: Ruling<impl Serialize>) {
