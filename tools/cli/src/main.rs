@@ -29,7 +29,7 @@ enum Command {
     Contest(contest::Options),
     Archive(archive::Options),
     #[command(name = contest::WORK_COMMAND, hide = true)]
-    ContestJob(contest::Order),
+    ContestJob,
     #[command(name = clipboard::HOLD_COMMAND, hide = true)]
     HoldClipboard,
 }
@@ -44,7 +44,7 @@ fn main() -> ExitCode {
         Command::NewProblem(options) => new_problem::run(&options),
         Command::Contest(options) => contest::run(&options),
         Command::Archive(options) => archive::run(&options),
-        Command::ContestJob(order) => Ok(contest::work(&order)),
+        Command::ContestJob => contest::work(),
         Command::HoldClipboard => clipboard::hold().map(|()| Status::Success),
     };
     ExitCode::from(result.unwrap_or_else(|error| display::error(&error, Status::Unusable)) as u8)

@@ -3,10 +3,11 @@
 pub use cf_project::{Build, stack_link_arg};
 
 use crate::stress::{Failure, Hunt, Outcome};
-use crate::{Judge, Program, Setup};
+use crate::{Judge, Program, Setup, Tethered};
 use anyhow::Result;
 use cf_project::Config;
 use std::collections::BTreeMap;
+use std::io::{self, PipeReader};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -15,6 +16,18 @@ impl Judge {
     /// A judge for programs that are built already, with no `problem.toml`.
     pub fn new(program: Program, referee: Option<&Path>) -> Self {
         Setup::of_referee(program, referee).judge()
+    }
+}
+
+impl Tethered {
+    /// Its standard input is empty. Also returns its standard output and error.
+    pub fn spawn(
+        path: &Path,
+        args: Vec<String>,
+        variables: Vec<(String, String)>,
+    ) -> io::Result<(Self, [PipeReader; 2])> {
+        let (process, _, streams) = Self::spawn_with_input(path, args, variables)?;
+        Ok((process, streams))
     }
 }
 

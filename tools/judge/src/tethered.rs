@@ -3,7 +3,7 @@
 use crate::platform::Child;
 use crate::program::Launch;
 use crate::{Program, Settings};
-use std::io::{self, PipeReader};
+use std::io::{self, PipeReader, PipeWriter};
 use std::path::Path;
 use std::time::Duration;
 
@@ -15,16 +15,16 @@ pub struct Tethered {
 }
 
 impl Tethered {
-    /// Also returns the process's standard output and error.
-    pub fn spawn(
+    /// Also returns the process's standard input, and its standard output and error.
+    pub fn spawn_with_input(
         path: &Path,
         args: Vec<String>,
         variables: Vec<(String, String)>,
-    ) -> io::Result<(Self, [PipeReader; 2])> {
+    ) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
         let program = Program { args, ..Program::new(path, Settings::default().limits()) };
-        let (child, (_, stdout, stderr)) =
+        let (child, (stdin, stdout, stderr)) =
             Child::spawn(&Launch { variables, spares_servers: true, ..Launch::new(&program) })?;
-        Ok((Self { child, has_ended: false }, [stdout, stderr]))
+        Ok((Self { child, has_ended: false }, stdin, [stdout, stderr]))
     }
 
     /// Whether the process itself has ended. Something that it started may still hold its pipes.

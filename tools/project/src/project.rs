@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 
 /// The workspace's root package, whose binaries are the solutions.
+#[derive(PartialEq)]
 pub struct Project {
     pub root: PathBuf,
     pub package: Package,

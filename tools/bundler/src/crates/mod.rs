@@ -17,6 +17,7 @@ pub enum Part {
     Library(usize),
 }
 
+#[derive(PartialEq)]
 pub enum Root {
     File(PathBuf),
     /// proconio's procedural macros, for which the bundler has ordinary ones.
@@ -25,6 +26,7 @@ pub enum Root {
     Refused(&'static str),
 }
 
+#[derive(PartialEq)]
 pub struct Crate {
     /// The name of its module in a paste, which no other crate has.
     pub name: String,
@@ -71,6 +73,7 @@ impl Crate {
     }
 }
 
+#[derive(PartialEq)]
 pub struct Crates {
     pub project: Project,
     pub(crate) all: BTreeMap<Part, Crate>,

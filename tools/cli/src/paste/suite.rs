@@ -9,6 +9,7 @@ use cf_bundler::Bundle;
 use cf_judge::samples::{self, Sample};
 use cf_judge::{Case, Findings, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
 use cf_project::Scratch;
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::PathBuf;
 
@@ -23,7 +24,7 @@ pub struct Suite<'a> {
     project: &'a Project,
     problem: &'a Problem,
     setup: Setup,
-    trials: Vec<Trial>,
+    trials: Cow<'a, [Trial]>,
     /// The other two programs are built only if the bundle gives cause.
     cargo_build: OnceCell<Result<PathBuf>>,
     without_flag: OnceCell<Option<(PathBuf, Scratch)>>,
@@ -33,7 +34,7 @@ impl<'a> Suite<'a> {
     pub fn prepare(project: &'a Project, problem: Option<&'a Problem>) -> Result<Self> {
         let problem: &Problem = problem.context("the file is no problem's solution")?;
         let samples = samples::list(problem)?.into_iter();
-        let trials: Vec<Trial> = samples.map(|sample| Trial { sample, tested: None }).collect();
+        let trials: Cow<[Trial]> = samples.map(|sample| Trial { sample, tested: None }).collect();
         let plan = Plan { purpose: Purpose::Samples, solution: None, finds_overflow: false };
         let setup: Setup =
             Setup::prepare(project, problem, &plan)?.map_err(|fault| anyhow!(fault.reason))?;
@@ -47,10 +48,17 @@ impl<'a> Suite<'a> {
         project: &'a Project,
         problem: &'a Problem,
         setup: Setup,
-        trials: Vec<Trial>,
+        trials: &'a [Trial],
     ) -> Self {
         let cargo_build = OnceCell::from(Ok(setup.program.path.clone()));
-        Self { project, problem, setup, trials, cargo_build, without_flag: OnceCell::new() }
+        Self {
+            project,
+            problem,
+            setup,
+            trials: trials.into(),
+            cargo_build,
+            without_flag: OnceCell::new(),
+        }
     }
 
     /// Prints the warnings. An error shows that the bundle is another program than the cargo build.
@@ -58,7 +66,7 @@ impl<'a> Suite<'a> {
         let mut judge: Judge = self.judge(executable.path.clone());
         let mut checks = Checks::compiled();
         let mut is_quiet: bool = true;
-        for trial in &self.trials {
+        for trial in self.trials.iter() {
             let name: &str = &trial.sample.name;
             let examined =
                 trial.sample.read().and_then(|case| Ok((examine(&mut judge, &case)?, case)));

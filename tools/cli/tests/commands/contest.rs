@@ -210,6 +210,29 @@ fn a_paste_follows_its_inputs_wherever_they_lie() {
 }
 
 #[test]
+fn a_paste_has_the_features_that_were_set_while_the_round_was_idle() {
+    let project = Scratch::new("idling");
+    let manifest = |default: &str| {
+        format!("[package]\nname = 'switch'\n[features]\ndefault = [{default}]\non = []")
+    };
+    project.write("far/switch/Cargo.toml", &manifest("")).write(
+        "far/switch/src/lib.rs",
+        "#[cfg(feature = \"on\")] pub const STATE: &str = \"is on\";
+         #[cfg(not(feature = \"on\"))] pub const STATE: &str = \"is off\";",
+    );
+    let own = project.read("Cargo.toml");
+    let own = own.replace("[dependencies]", "[dependencies]\nswitch.path = 'far/switch'");
+    // With no samples, nothing else would tell the two pastes apart.
+    project.write("Cargo.toml", &own).write("src/bin/idler.rs", &printing("switch::STATE"));
+    let contest = start(&project);
+    for (default, state) in [("'on'", "is on"), ("", "is off")] {
+        project.write("far/switch/Cargo.toml", &manifest(default));
+        contest.type_lines("idler").until("ready to paste");
+        assert!(project.read("target/bundles/idler.rs").contains(state), "{state}");
+    }
+}
+
+#[test]
 fn a_round_outlasts_its_target_folder_and_an_editor_that_is_missing() {
     let project = Scratch::new("cleaned");
     // With no crates, a target folder of its own costs little.

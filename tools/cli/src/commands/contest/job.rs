@@ -1,4 +1,5 @@
-//! Starts jobs. Each is a process of its own, so that it can be ended at any moment.
+//! Starts jobs. Each is a process of its own, so that it can be ended at any moment. While the round is
+//! idle the next one stands by, and has asked cargo about the project before its order comes.
 
 use super::Event;
 use super::protocol::{Message, Order};
@@ -6,9 +7,8 @@ use crate::display::Line;
 use anyhow::{Context, Result};
 use cf_judge::Tethered;
 use cf_project::{Project, Scratch};
-use clap::ValueEnum;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Seek};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Seek};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::{env, thread};
@@ -21,6 +21,15 @@ pub struct Launcher {
     copy: Option<(PathBuf, Scratch)>,
     work_folder: PathBuf,
     events: Sender<Event>,
+    /// With the [layout](super::saves::Saves::layout) that the project had when it started.
+    standby: Option<(u64, Waiting)>,
+}
+
+/// A job that has no order yet.
+struct Waiting {
+    process: Tethered,
+    input: PipeWriter,
+    streams: [PipeReader; 2],
 }
 
 /// Dropping it cancels it.
@@ -34,15 +43,24 @@ impl Launcher {
     pub fn new(project: &Project, events: Sender<Event>) -> Result<Self> {
         let own_program =
             env::current_exe().and_then(File::open).context("cannot open the tools")?;
-        Ok(Self { own_program, copy: None, work_folder: project.work_folder(), events })
+        let work_folder: PathBuf = project.work_folder();
+        Ok(Self { own_program, copy: None, work_folder, events, standby: None })
     }
 
-    pub fn start(&mut self, number: u64, order: Order) -> Result<Job> {
-        let program: PathBuf = self.program()?;
-        let task = order.task.to_possible_value().context("the task has no name")?;
-        let arguments = [WORK_COMMAND, "--", task.get_name(), &order.problem].map(str::to_owned);
-        let (process, streams) = Tethered::spawn(&program, arguments.into(), Vec::new())
-            .with_context(|| format!("cannot start {}", program.display()))?;
+    /// If none can start, the next order says why.
+    pub fn stand_by(&mut self, layout: u64) {
+        if !self.is_cleaned_away() {
+            let waiting: Option<Waiting> = self.take_standby(layout).or_else(|| self.spawn().ok());
+            self.standby = waiting.map(|waiting| (layout, waiting));
+        }
+    }
+
+    pub fn start(&mut self, number: u64, order: Order, layout: u64) -> Result<Job> {
+        let Waiting { process, input, streams } = match self.take_standby(layout) {
+            Some(waiting) => waiting,
+            None => self.spawn()?,
+        };
+        serde_json::to_writer(input, &order).context("cannot start a run")?;
         for stream in streams {
             let events: Sender<Event> = self.events.clone();
             thread::spawn(move || {
@@ -61,6 +79,21 @@ impl Launcher {
     /// Whether `cargo clean` has run since the last job started.
     pub fn is_cleaned_away(&self) -> bool {
         self.copy.as_ref().is_some_and(|(path, _)| !path.exists())
+    }
+
+    fn take_standby(&mut self, layout: u64) -> Option<Waiting> {
+        let (known, mut waiting) = self.standby.take()?;
+        let is_fit: bool =
+            known == layout && !self.is_cleaned_away() && !waiting.process.has_ended();
+        is_fit.then_some(waiting)
+    }
+
+    fn spawn(&mut self) -> Result<Waiting> {
+        let program: PathBuf = self.program()?;
+        let (process, input, streams) =
+            Tethered::spawn_with_input(&program, vec![WORK_COMMAND.to_owned()], Vec::new())
+                .with_context(|| format!("cannot start {}", program.display()))?;
+        Ok(Waiting { process, input, streams })
     }
 
     fn program(&mut self) -> Result<PathBuf> {

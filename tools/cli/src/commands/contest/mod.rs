@@ -7,6 +7,7 @@
 //! ```
 
 mod contents;
+mod draft;
 mod job;
 mod pastes;
 mod pipeline;
@@ -21,7 +22,6 @@ mod watcher;
 
 pub use job::WORK_COMMAND;
 pub use pipeline::work;
-pub use protocol::Order;
 
 use crate::companion::{Delivery, Server};
 use crate::display::say;

@@ -1,47 +1,46 @@
 //! A job's own side: verdicts, then the paste, then the overflow check, from one preparation.
 
-use super::protocol::{Caveat, Message, Order, Ready, Task};
+use super::draft::{Compiled, Draft, Forecast};
+use super::protocol::{Caveat, Message, Order, Ready, Task, send};
 use crate::commands::{joined, project, stress};
 use crate::display::{self, say};
 use crate::explain;
-use crate::paste::{Checks, Executable, Flags, Paste, Suite, Trial};
+use crate::paste::{Checks, Paste, Suite, Trial};
 use crate::status::Status;
 use crate::verdicts::{Table, Tally};
 use anyhow::{Context, Result, anyhow};
-use cf_bundler::{Bundle, Crates, Site};
 use cf_judge::samples;
 use cf_judge::{Findings, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
 use cf_project::{Before, Inputs};
 use std::collections::HashSet;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, io, thread};
 
 /// An editor that writes a file in pieces has written the next one by then.
 const SAVE_TIME: Duration = Duration::from_millis(250);
-/// Bundling slows the build beside it, and the verdicts come first.
-const HEAD_START: Duration = Duration::from_millis(80);
 
-pub fn work(order: &Order) -> Status {
-    display::relay_to(|line| send(&Message::Print(line)));
+pub fn work() -> Result<Status> {
+    static ORDER: OnceLock<Order> = OnceLock::new();
+    // What it waits for before its order comes is nobody's concern.
+    display::relay_to(|line| _ = ORDER.get().map(|_| send(&Message::Print(line))));
+    let (known, forecast) = (project(), Forecast::start());
+    let order: Order = serde_json::from_reader(io::stdin()).context("the job got no order")?;
+    let order: &Order = ORDER.get_or_init(|| order);
     thread::spawn(|| {
         thread::sleep(SAVE_TIME);
         send(&Message::UnderWay);
     });
-    match project() {
-        Ok(project) => run(&project, order).unwrap_or_else(|error| fail(&error, &project.root)),
+    // What was wrong may have been mended meanwhile.
+    match known.or_else(|_| project()) {
+        Ok(project) => {
+            run(&project, order, forecast).unwrap_or_else(|error| fail(&error, &project.root))
+        }
         Err(error) => fail(&error, &env::current_dir().unwrap_or_default()),
     }
     send(&Message::Done);
-    Status::Success
-}
-
-fn send(message: &Message) {
-    // A round that is gone ends its jobs anyway.
-    if let Ok(json) = serde_json::to_string(message) {
-        let _ = writeln!(io::stdout().lock(), "{json}");
-    }
+    Ok(Status::Success)
 }
 
 /// The round watches the files that the error names, since a save of one may mend it.
@@ -50,9 +49,9 @@ fn fail(error: &anyhow::Error, folder: &Path) {
     display::error(error, Status::Unusable);
 }
 
-fn run(project: &Project, order: &Order) -> Result<()> {
+fn run(project: &Project, order: &Order, forecast: Forecast) -> Result<()> {
     if order.task == Task::WarmUp {
-        return warm_up(project);
+        return warm_up(project, forecast);
     }
     let problem: &Problem = &project.problem_named(&order.problem);
     let before: Before = project.before_judging(problem);
@@ -63,9 +62,11 @@ fn run(project: &Project, order: &Order) -> Result<()> {
 
     // Nothing waits for this thread if a sample fails.
     let drafting = thread::spawn({
-        let (root, problem, expected) = (project.root.clone(), problem.clone(), before.inputs());
-        move || Draft::make(&root, &problem, &expected)
+        let (problem, expected) = (problem.clone(), before.inputs());
+        move || Ok(Draft::of(forecast.crates()?, &problem, &expected))
     });
+    // rustc takes every core, so it has to wait for the verdicts.
+    let compiled = || joined::<Result<Draft>>(drafting.join())?.compile(problem, &before.inputs());
     let mut run = Run {
         project,
         problem,
@@ -89,35 +90,12 @@ fn run(project: &Project, order: &Order) -> Result<()> {
         return Ok(());
     } else if run.tally.blames_solution() && order.task != Task::Paste {
         say("type p to paste it in spite of that, or v to see the cases whole");
-    } else if let Err(error) = joined(drafting.join()).and_then(|draft| run.paste(draft)) {
+    } else if let Err(error) = compiled().and_then(|compiled| run.paste(compiled)) {
         fail(&error, &project.root);
         say(format!("no paste for {}", problem.name));
     }
     send(&Message::Settled);
     run.name_overflows().context("not checked for overflow")
-}
-
-struct Draft {
-    bundle: Bundle,
-    site: &'static Site,
-    executable: Executable,
-}
-
-impl Draft {
-    fn make(root: &Path, problem: &Problem, expected: &Inputs) -> Result<Self> {
-        thread::sleep(HEAD_START);
-        let crates = Crates::of_project(root)?;
-        let options = Flags::default().options(&crates, Some(problem))?;
-        let is_users = |file: &&PathBuf| !file.ancestors().any(|up| up.ends_with("registry/src"));
-        let (bundle, inputs) = Inputs::around(expected.files().cloned().collect(), |_| {
-            let bundle: Bundle = cf_bundler::bundle_with(&crates, problem.solution()?, &options)?;
-            let read: Vec<PathBuf> = bundle.files.iter().filter(is_users).cloned().collect();
-            Ok((bundle, read))
-        })?;
-        send(&Message::Read(inputs));
-        let executable = Executable::of(&bundle, &crates.project)?;
-        Ok(Self { bundle, site: options.site, executable })
-    }
 }
 
 struct Run<'a> {
@@ -184,12 +162,10 @@ impl Run<'_> {
         }
     }
 
-    fn paste(&self, Draft { bundle, site, executable }: Draft) -> Result<()> {
+    fn paste(&self, Compiled { bundle, site, executable }: Compiled) -> Result<()> {
         let mut checks: Checks = match &self.setup {
-            Some(setup) => {
-                Suite::after(self.project, self.problem, setup.clone(), self.trials.clone())
-                    .run(&bundle, &executable)?
-            }
+            Some(setup) => Suite::after(self.project, self.problem, setup.clone(), &self.trials)
+                .run(&bundle, &executable)?,
             None => Checks::compiled(),
         };
         let unjudged: usize = self.sample_count - self.trials.len();
@@ -223,7 +199,7 @@ impl Run<'_> {
 }
 
 /// Builds all that solutions, bundles, overflow checks and referees depend on.
-fn warm_up(project: &Project) -> Result<()> {
+fn warm_up(project: &Project, forecast: Forecast) -> Result<()> {
     let broken = |errors: String| anyhow!("the library does not build\n{errors}");
     say("building what solutions, overflow checks and referees need");
     thread::scope(|scope| {
@@ -232,7 +208,7 @@ fn warm_up(project: &Project) -> Result<()> {
         let built = project.cargo(Profile::Release).library();
         send(&Message::Read(project.library_inputs()));
         built?.map_err(broken)?;
-        Crates::of_project(&project.root)?;
+        forecast.crates()?;
         joined(checks.join())?.map_err(broken)?;
         joined(referees.join())
     })?;

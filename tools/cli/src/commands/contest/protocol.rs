@@ -3,16 +3,17 @@
 use crate::display::Line;
 use cf_project::Inputs;
 use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
 
-/// What a job is to do. It gets this as its arguments.
-#[derive(clap::Args, Clone, Debug, PartialEq)]
+/// What a job is to do. It gets this as JSON, on its standard input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     pub task: Task,
     /// It is empty for the warm-up.
     pub problem: String,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// Builds what all problems need.
     WarmUp,
@@ -43,6 +44,13 @@ pub enum Message {
     /// The result is given, and only the overflow check is left.
     Settled,
     Done,
+}
+
+pub fn send(message: &Message) {
+    // A round that is gone ends its jobs anyway.
+    if let Ok(json) = serde_json::to_string(message) {
+        let _ = writeln!(io::stdout().lock(), "{json}");
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -70,7 +70,7 @@ impl Round {
         };
         round.saves.latest().inspect(|latest| round.schedule.suggest(latest));
         let warm_up = Order { task: Task::WarmUp, problem: String::new() };
-        round.jobs.insert(WARM_UP, round.launcher.start(WARM_UP, warm_up)?);
+        round.jobs.insert(WARM_UP, round.launcher.start(WARM_UP, warm_up, round.saves.layout)?);
         Ok(round)
     }
 
@@ -89,6 +89,9 @@ impl Round {
                 self.look(None);
             }
             self.act("a newer save");
+            if !self.schedule.is_busy() {
+                self.launcher.stand_by(self.saves.layout);
+            }
         }
     }
 
@@ -148,20 +151,21 @@ impl Round {
                         self.screen.stop(number, &job.order, stage, cause);
                     }
                 }
-                Action::Start(number, order) => match self.launcher.start(number, order) {
-                    Ok(job) => {
-                        self.jobs.insert(number, job);
-                        // A job that cannot read this file can name no other.
-                        self.schedule
-                            .read(number, Before::take([self.root.join("Cargo.toml")]).inputs());
-                    }
-                    Err(error) => {
+                Action::Start(number, order) => {
+                    if let Err(error) = self.start(number, order) {
                         self.schedule.end(number);
                         show(&error);
                     }
-                },
+                }
             }
         }
+    }
+
+    fn start(&mut self, number: u64, order: Order) -> Result<()> {
+        self.jobs.insert(number, self.launcher.start(number, order, self.saves.layout)?);
+        // A job that cannot read this file can name no other.
+        self.schedule.read(number, Before::take([self.root.join("Cargo.toml")]).inputs());
+        Ok(())
     }
 
     fn hear(&mut self, number: u64, message: Message) -> Result<()> {

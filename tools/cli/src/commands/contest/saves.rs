@@ -2,6 +2,7 @@
 
 use cf_project::{Mark, Problem, Project};
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -18,6 +19,9 @@ pub struct Saves {
     problems: BTreeMap<String, Versions>,
     /// Where the next sweep starts.
     turn: usize,
+    /// A hash of what decides the project's problems, as of the last look: its manifest, and where its
+    /// solutions are.
+    pub layout: u64,
 }
 
 #[derive(PartialEq)]
@@ -34,7 +38,7 @@ impl Saves {
             .map(|binary| (binary.name.clone(), PathBuf::from(&binary.src_path)))
             .filter(|(name, source)| !usual_sources(&usual, name).contains(source))
             .collect();
-        let mut saves = Self { project, elsewhere, problems: BTreeMap::new(), turn: 0 };
+        let mut saves = Self { project, elsewhere, problems: BTreeMap::new(), turn: 0, layout: 0 };
         saves.look(&BTreeSet::new());
         saves
     }
@@ -47,9 +51,13 @@ impl Saves {
         let solutions: BTreeMap<String, PathBuf> = self.solutions();
         let swept = self.turn..self.turn + SWEPT;
         self.turn = if swept.end < solutions.len() { swept.end } else { 0 };
+        let mut layout = DefaultHasher::new();
+        let manifest: PathBuf = self.project.root.join("Cargo.toml");
+        (Mark::of(&manifest), cf_project::digest(&manifest)).hash(&mut layout);
         for (index, (name, source)) in solutions.into_iter().enumerate() {
             let is_suspect: bool = swept.contains(&index) || suspects.contains(&*name);
             let solution: Version = version(&source);
+            solution.map(|_| source.as_os_str()).hash(&mut layout);
             // An editor may empty a file, or move it aside, before it writes it.
             if solution.is_none_or(|(_, size)| size == 0) {
                 continue;
@@ -64,6 +72,7 @@ impl Saves {
             };
             self.problems.insert(name, versions);
         }
+        self.layout = layout.finish();
         saved
     }
 
