@@ -56,9 +56,9 @@ pub fn crowd(project: &ProjectCopy) {
     editor.save();
     settle();
 
-    let before: Option<(Duration, u64)> = usage(&round);
+    let before: Option<(Duration, u64)> = usage(round.process.id());
     thread::sleep(IDLE_TIME);
-    if let Some(((before, _), (after, kilobytes))) = before.zip(usage(&round)) {
+    if let Some(((before, _), (after, kilobytes))) = before.zip(usage(round.process.id())) {
         let share: f64 = 100.0 * (after - before).div_duration_f64(IDLE_TIME);
         println!("idle with 1000 problems: {share:.2}% of a core, {} MB", kilobytes >> 10);
     }
@@ -83,12 +83,18 @@ pub fn crowd(project: &ProjectCopy) {
     report("400 new files", "small/300.in  AC");
 }
 
-/// The CPU time and peak memory of the round itself. Only Linux tells them so simply.
-fn usage(round: &Running) -> Option<(Duration, u64)> {
-    let read = |name: &str| fs::read_to_string(format!("/proc/{}/{name}", round.process.id())).ok();
+/// The CPU time and peak memory of a process and all below it. Only Linux tells them so simply.
+fn usage(process: u32) -> Option<(Duration, u64)> {
+    let read = |name: &str| fs::read_to_string(format!("/proc/{process}/{name}")).ok();
     let (stat, status): (String, String) = (read("stat")?, read("status")?);
-    let user_and_system = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
-    let ticks: u64 = user_and_system.filter_map(|field| field.parse::<u64>().ok()).sum();
+    // Its own time, and that of the children that have ended.
+    let times = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(4);
+    let ticks: u64 = times.filter_map(|field| field.parse::<u64>().ok()).sum();
     let peak: &str = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
-    Some((Duration::from_millis(10 * ticks), peak.parse().ok()?))
+    let mut total: (Duration, u64) = (Duration::from_millis(10 * ticks), peak.parse().ok()?);
+    for child in read(&format!("task/{process}/children"))?.split_whitespace() {
+        let (time, kilobytes) = usage(child.parse().ok()?)?;
+        total = (total.0 + time, total.1 + kilobytes);
+    }
+    Some(total)
 }
