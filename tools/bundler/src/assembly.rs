@@ -75,7 +75,7 @@ impl<'a> Assembly<'a> {
         });
         let mention = |(alias, &other): (&String, &Part)| {
             let names = [alias, &self.krate(other).name, self.krate(other).library_name()];
-            Some((other, heads.iter().find(|head| names.contains(&head.text))?.start))
+            Some((other, heads.iter().find(|head| names.contains(&head.name()))?.start))
         };
         self.krate(part).dependencies.iter().filter_map(mention).collect()
     }

@@ -103,7 +103,8 @@ impl Crates {
                 dependencies.insert(edge.name.clone(), Part::Library(known.unwrap_or(found.len())));
                 found.extend(known.is_none().then(|| (&edge.pkg, edge.name.clone())));
             }
-            while !names.insert(name.clone()) {
+            // It is the one keyword that cargo lets a new package have as its name.
+            while name == "gen" || !names.insert(name.clone()) {
                 name.push('_');
             }
             let package: Package = graph[id].0.clone();

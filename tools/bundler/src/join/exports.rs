@@ -8,6 +8,7 @@ use crate::assembly::Assembly;
 use crate::crates::Part;
 use crate::names::calls::{Call, Calls};
 use crate::names::mentions::words;
+use crate::names::standard;
 use crate::names::tree::Namespace;
 use crate::syntax::imports::{self, extern_crate};
 use crate::syntax::macros::defined_at;
@@ -209,21 +210,27 @@ impl<'w, 'a> Walker<'w, 'a> {
             Some((_, true)) => {
                 Found::InText { hides_another: defined.any(|(_, exported)| !exported) }
             }
-            None if self.calls.named.contains_key(name) => {
-                self.macro_use(name).map_or(Found::AsEver, Found::ByMacroUse)
-            }
-            _ => Found::AsEver,
+            None => self.macro_use(name).map_or(Found::AsEver, Found::ByMacroUse),
+            Some(_) => Found::AsEver,
         }
     }
 
     /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
     fn macro_use(&self, name: &'a str) -> Option<Part> {
         let Module { part, body, .. } = self.top;
+        let (assembly, is_known) = (self.scopes.assembly, self.calls.named.contains_key(name));
+        if !is_known && standard::is_macro(name) {
+            return None;
+        }
         (0..body.len()).rev().find_map(|index| {
-            let other = *self.scopes.crates.get(&(part, extern_crate(body, index)?.1))?;
+            let other = *assembly.krate(part).dependencies.get(extern_crate(body, index)?.1)?;
             let listed = words(attributes_named(body, index, "macro_use").next()?.arguments());
-            let is_wanted = listed.is_empty() || listed.contains(&name);
-            (is_wanted && self.scopes.offers_macro(other, name)).then_some(other)
+            // A crate that is left to the judge is not read, and has the macros that no other one has.
+            let is_offered = || match is_known {
+                true => self.scopes.offers_macro(other, name),
+                false => assembly.left_to_judge.contains(&other) && part != Part::Solution,
+            };
+            ((listed.is_empty() || listed.contains(&name)) && is_offered()).then_some(other)
         })
     }
 
@@ -249,7 +256,8 @@ impl<'w, 'a> Walker<'w, 'a> {
         let has_import: bool = has_alias || self.scopes.has(module, name, Namespace::Macro);
         let path = self.path(name, lookups[0].found);
         let is_served: bool = if has_import {
-            let mut namesakes = self.calls.named[name].iter().map(|&i| &self.calls.macros[i]);
+            let namesakes = self.calls.named.get(name).into_iter().flatten();
+            let mut namesakes = namesakes.map(|&index| &self.calls.macros[index]);
             has_alias || namesakes.all(|m| m.part == module.part && m.definition.export.is_some())
         } else {
             lookups.iter().all(|lookup| self.path(name, lookup.found) == path)

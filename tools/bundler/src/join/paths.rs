@@ -65,7 +65,7 @@ impl<'p, 'a> Paths<'p, 'a> {
     fn import(&self, name: &'a str) -> Import<'a> {
         let segments: Vec<&str> = self.scopes.path(self.scopes.crates[&(self.part, name)]);
         let rename = Some(name).filter(|name| segments.last() != Some(name));
-        Import { segments, rename, start: 0, end: 0 }
+        Import { segments, rename: rename.map(escaped), start: 0, end: 0 }
     }
 
     /// The path of the module with the crates that a part passes to macros, if it passes any.
@@ -149,14 +149,12 @@ impl<'p, 'a> Paths<'p, 'a> {
             self.changes
                 .edits
                 .push(Edit::replace(range, sign.to_owned() + &self.scopes.path(part).join("::")));
-        } else if self.krate(token.text).is_some() {
-            named.in_paths.insert(token.text);
-        } else if token.text == "alloc"
-            && is_library
-            && !self.scopes.modules.contains(&(self.part, "alloc"))
-            && self.scopes.assembly.source(self.part).text().contains("crate alloc")
+        } else if self.krate(token.name()).is_some() {
+            named.in_paths.insert(token.name());
+        } else if self.scopes.std_crates.contains(&(self.part, token.text))
+            && (is_absolute || !self.scopes.modules.contains(&(self.part, token.text)))
         {
-            // `extern crate alloc` works only at the top of a crate, and std has all the same paths.
+            // It has all the paths of the other two.
             self.changes.edits.push(Edit::replace(token.range(), "std"));
         }
     }
@@ -165,7 +163,7 @@ impl<'p, 'a> Paths<'p, 'a> {
     fn meaning(&mut self, word: &Token<'a>, is_absolute: bool) -> Option<Part> {
         let (scopes, own) = (self.scopes, self.part);
         let in_macro = self.macros.iter().any(|m| m.definition.body.range().contains(&word.start));
-        let meaning_for = |part: Part| match word.text {
+        let meaning_for = |part: Part| match word.name() {
             "$crate" => Some(own),
             "crate" => Some(part),
             name if is_absolute || (in_macro && !scopes.modules.contains(&(part, name))) => {
@@ -234,12 +232,17 @@ impl<'p, 'a> Paths<'p, 'a> {
                 self.changes.edits.push(Edit::replace(range, target.join("::")));
             }
             if is_whole && import.rename.is_none() && target.last() != Some(&head) {
-                self.changes.edits.push(Edit::insert(import.end, format!(" as {head}")));
+                self.changes.edits.push(Edit::insert(import.end, format!(" as {}", escaped(head))));
             }
         }
     }
 
     fn krate(&self, name: &'a str) -> Option<Part> {
-        self.scopes.crates.get(&(self.part, name)).copied()
+        self.scopes.crates.get(&(self.part, name.trim_start_matches("r#"))).copied()
     }
+}
+
+/// A crate's name as every edition takes it.
+fn escaped(name: &str) -> &str {
+    if name == "gen" { "r#gen" } else { name }
 }

@@ -40,6 +40,8 @@ pub struct Scopes<'a> {
     pub assembly: &'a Assembly<'a>,
     /// The crates that each part can name anywhere, if the name has to change in a paste.
     pub crates: BTreeMap<(Part, &'a str), Part>,
+    /// The names that a library gives to std's crates. `extern crate` does that only at a crate's top.
+    pub std_crates: HashSet<(Part, &'a str)>,
     /// The name of every module, with its part.
     pub modules: HashSet<(Part, &'a str)>,
     /// The names of crates that each part passes to a macro which may start a path with them.
@@ -54,7 +56,8 @@ impl<'a> Scopes<'a> {
         calls: &Calls<'a>,
         resolver: &'a dyn Fn() -> &'a Resolver<'a>,
     ) -> Self {
-        let (mut crates, mut modules) = (BTreeMap::new(), HashSet::new());
+        let (mut crates, mut std_crates, mut modules) =
+            (BTreeMap::new(), HashSet::new(), HashSet::new());
         for (&part, tokens) in lexed {
             for (name, &other) in &assembly.krate(part).dependencies {
                 let is_renamed = name != assembly.krate(other).library_name();
@@ -68,11 +71,15 @@ impl<'a> Scopes<'a> {
                 let is_itself = name == "self" && part != Part::Solution;
                 let other = crates.get(&(part, name)).copied().or(is_itself.then_some(part));
                 crates.extend(other.map(|other| ((part, alias), other)));
+                let is_new =
+                    matches!(name, "std" | "core" | "alloc") && !matches!(alias, "std" | "core");
+                std_crates.extend((is_new && part != Part::Solution).then_some((part, alias)));
             }
             let names = find(tokens, |list, index| text_before(list, index) == "mod");
             modules.extend(names.iter().map(|name| (part, name.text)));
         }
-        let mut scopes = Self { assembly, crates, modules, passed: BTreeSet::new(), resolver };
+        let passed = BTreeSet::new();
+        let mut scopes = Self { assembly, crates, std_crates, modules, passed, resolver };
         for &call @ (part, _) in calls.made.keys() {
             let names = scopes.passed_at(calls, call, true);
             scopes.passed.extend(names.into_iter().map(|name| (part, name)));

@@ -2,16 +2,10 @@
 
 use crate::names::header::{Header, split_generics};
 use crate::names::mentions::{Mentions, rest_of_path, words};
-use crate::names::resolve::Resolver;
+use crate::names::resolve::{Meaning, Resolver};
+use crate::names::standard;
 use crate::names::tree::{Id, Kind, Namespace};
 use crate::syntax::tokens::{self, Token, is_macro_call, text_at, text_before, walk};
-
-/// The prelude's types and traits. Where the bundle has a namesake, either may be meant.
-const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default \
-    DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future Into \
-    IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd Result Send Sized String Sync \
-    ToOwned ToString TryFrom TryInto Unpin Vec bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 \
-    u32 u64 u128 usize std core alloc";
 
 const MAX_ALIASES: usize = 4;
 
@@ -40,19 +34,19 @@ impl Named {
 }
 
 pub fn names_in<'a>(header: &Header<'a>, resolver: &Resolver<'a>, module: Id) -> Vec<Named> {
-    let reader = Reader { resolver, module, parameters: parameters(header.generics), depth: 0 };
+    let (parameters, trait_) = (parameters(header.generics), text_at(header.trait_, 0));
+    let reader = Reader { parameters, trait_, ..Reader::new(resolver, module) };
     [header.trait_, header.self_type].into_iter().flat_map(|part| reader.names(part)).collect()
 }
 
 /// The trait that an impl is of, if that has to be one of the bundle's.
 pub fn trait_of<'a>(header: &Header<'a>, resolver: &Resolver<'a>, module: Id) -> Option<Vec<Id>> {
-    let reader = Reader { resolver, module, parameters: Vec::new(), depth: 0 };
-    reader.names(header.trait_).first()?.certain()
+    Reader::new(resolver, module).names(header.trait_).first()?.certain()
 }
 
 /// The types that a macro could put into a header from its arguments.
 pub fn types_in<'a>(arguments: &[Token<'a>], resolver: &Resolver<'a>, module: Id) -> Vec<Named> {
-    let reader = Reader { resolver, module, parameters: Vec::new(), depth: 0 };
+    let reader = Reader::new(resolver, module);
     let mut names: Vec<Named> = Vec::new();
     walk(arguments, &mut |list, index| {
         let ends_projection = list[index].text == ">"
@@ -71,11 +65,17 @@ struct Reader<'r, 'a> {
     resolver: &'r Resolver<'a>,
     module: Id,
     parameters: Vec<&'a str>,
+    /// The first word of the trait that is being implemented.
+    trait_: &'a str,
     /// How many aliases have been followed.
     depth: usize,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'r, 'a> Reader<'r, 'a> {
+    fn new(resolver: &'r Resolver<'a>, module: Id) -> Self {
+        Self { resolver, module, parameters: Vec::new(), trait_: "", depth: 0 }
+    }
+
     fn names(&self, tokens: &[Token<'a>]) -> Vec<Named> {
         let (mut is_computed, mut bindings) = (false, Vec::new());
         walk(tokens, &mut |list, index| {
@@ -106,16 +106,14 @@ impl<'a> Reader<'_, 'a> {
 
     fn name(&self, path: &[&'a str], is_binding: bool) -> Option<Named> {
         let meaning = self.resolver.path(self.module, path, Namespace::Type);
-        let is_in_prelude = PRELUDE.split(' ').any(|name| name == path[0]);
+        // Where the bundle has a namesake, either may be meant.
+        let is_in_prelude: bool = standard::is_in_prelude(path[0]);
         let is_constant = || {
             let values = self.resolver.path(self.module, path, Namespace::Value).targets;
             values.iter().any(|value| !meaning.targets.contains(value))
         };
-        // A type or trait that nothing else can supply is from the glob of a refused crate.
-        let is_unsupplied: bool = meaning.targets.is_empty()
-            && meaning.via == [self.module]
-            && !(meaning.may_be_foreign || is_in_prelude || is_binding || path[0] == "Self");
-        if is_unsupplied && !meaning.refused.is_empty() && path[0].starts_with(char::is_uppercase) {
+        if path[0].starts_with(char::is_uppercase) && !is_binding && self.is_refused(path, &meaning)
+        {
             return Some(Named::OneOf(meaning.refused));
         }
         let mut is_certain =
@@ -128,9 +126,9 @@ impl<'a> Reader<'_, 'a> {
                 Kind::Alias if self.depth < MAX_ALIASES => {
                     let keyword = node.tokens.iter().position(|token| token.text == "type")?;
                     let (generics, rest) = split_generics(node.tokens.get(keyword + 2..)?);
-                    let (module, parameters, depth) =
-                        (node.module, words(generics), self.depth + 1);
-                    let reader = Reader { resolver: self.resolver, module, parameters, depth };
+                    let (parameters, depth) = (words(generics), self.depth + 1);
+                    let reader =
+                        Self { parameters, depth, ..Self::new(self.resolver, node.module) };
                     let inner = reader.names(rest.get(1..rest.len().checked_sub(1)?)?);
                     let sure = inner.iter().find_map(Named::certain);
                     is_certain &= sure.is_some();
@@ -148,6 +146,16 @@ impl<'a> Reader<'_, 'a> {
         }
         let is_certain = is_certain && !candidates.is_empty();
         Some(if is_certain { Named::OneOf(candidates) } else { Named::Perhaps(candidates) })
+    }
+
+    /// Whether only the glob of a refused crate can supply a type or trait.
+    fn is_refused(&self, path: &[&str], meaning: &Meaning) -> bool {
+        let is_named_import = |&id: &Id| matches!(&self.resolver.tree.nodes[id].kind, Kind::Import(import) if !import.is_glob());
+        let may_be_stds: bool = standard::is_in_prelude(path[0])
+            || (meaning.may_be_foreign && (path != [self.trait_] || standard::is_trait(path[0])));
+        !meaning.refused.is_empty()
+            && meaning.targets.is_empty()
+            && !(may_be_stds || path[0] == "Self" || meaning.via.iter().any(is_named_import))
     }
 }
 

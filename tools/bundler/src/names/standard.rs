@@ -1,0 +1,32 @@
+//! The names that std supplies, whose source is not read.
+
+/// The prelude's types and traits, and std's own crates.
+const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Default \
+    DoubleEndedIterator Drop Eq ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future Into \
+    IntoFuture IntoIterator Iterator Option Ord PartialEq PartialOrd Result Send Sized String Sync \
+    ToOwned ToString TryFrom TryInto Unpin Vec bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 \
+    u32 u64 u128 usize std core alloc";
+
+/// The other traits that a crate may implement, without the `Assign` or `Mut` of their twins.
+const TRAITS: &str = "Add AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket Binary BitAnd BitOr \
+    BitXor Borrow BufRead BuildHasher Debug Deref Display Div Error FromRawFd FromRawHandle \
+    FromRawSocket FromStr FusedIterator GlobalAlloc Hash Hasher Index IntoRawFd IntoRawHandle \
+    IntoRawSocket LowerExp LowerHex Mul Neg Not Octal Pointer Product RangeBounds Read RefUnwindSafe Rem \
+    Seek Shl Shr Sub Sum Termination ToSocketAddrs UnwindSafe UpperExp UpperHex Wake Write";
+
+const MACROS: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg \
+    debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args include \
+    include_bytes include_str is_x86_feature_detected line matches module_path option_env panic print \
+    println stringify thread_local todo try unimplemented unreachable vec write writeln";
+
+pub fn is_in_prelude(name: &str) -> bool {
+    PRELUDE.split(' ').any(|known| known == name)
+}
+
+pub fn is_trait(name: &str) -> bool {
+    TRAITS.split(' ').any(|known| known == name.trim_end_matches("Assign").trim_end_matches("Mut"))
+}
+
+pub fn is_macro(name: &str) -> bool {
+    MACROS.split(' ').any(|known| known == name)
+}
