@@ -3,7 +3,7 @@
 use crate::status::Status;
 use anstyle::{AnsiColor, Style};
 use cf_judge::text::clip;
-use cf_judge::{Usage, Verdict};
+use cf_judge::{Findings, Usage, Verdict};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -16,6 +16,8 @@ static RELAY: OnceLock<fn(Line)> = OnceLock::new();
 pub enum Line {
     Output(String),
     Error(String),
+    /// That the problem may need a checker. A round prints it once for each problem.
+    GeneralHint(String),
 }
 
 /// From now on, lines go to `relay` and are not printed.
@@ -27,13 +29,20 @@ pub fn relay_to(relay: fn(Line)) {
 pub fn print(line: Line) {
     let _ = match (RELAY.get(), line) {
         (Some(relay), line) => return relay(line),
-        (None, Line::Output(text)) => writeln!(anstream::stdout(), "{text}"),
+        (None, Line::Output(text) | Line::GeneralHint(text)) => {
+            writeln!(anstream::stdout(), "{text}")
+        }
         (None, Line::Error(text)) => writeln!(anstream::stderr(), "{text}"),
     };
 }
 
 pub fn say(line: impl Display) {
     print(Line::Output(line.to_string()));
+}
+
+pub fn say_hint(findings: &Findings, indent: &str) {
+    let line = if findings.is_hint_general { Line::GeneralHint } else { Line::Output };
+    findings.hint.iter().for_each(|hint| print(line(format!("{indent}{}", note(hint)))));
 }
 
 pub fn say_indented(text: &str) {

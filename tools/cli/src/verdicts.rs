@@ -37,10 +37,11 @@ impl<'a> Table<'a> {
         explain::overflow_note(findings).inspect(|note| display::say_indented(note));
     }
 
-    /// The case's hint, unless an earlier case had the same.
-    pub fn new_hint(&mut self, findings: &Findings) -> Option<String> {
-        let hint = findings.hint.as_ref().filter(|&hint| self.hints_given.insert(hint.clone()))?;
-        Some(format!("    {}", display::note(hint)))
+    /// Says the case's hint, unless an earlier case had the same.
+    pub fn hint(&mut self, findings: &Findings) {
+        if findings.hint.as_ref().is_some_and(|hint| self.hints_given.insert(hint.clone())) {
+            display::say_hint(findings, "    ");
+        }
     }
 }
 

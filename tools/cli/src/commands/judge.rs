@@ -128,7 +128,7 @@ fn judge_cases(
             }
         };
         table.show(sample, &case, &findings, is_chosen);
-        table.new_hint(&findings).inspect(|hint| say(hint));
+        table.hint(&findings);
         tally.add(&findings);
     }
     completeness

@@ -151,7 +151,14 @@ fn there_is_always_a_way_to_the_paste() {
     project.write("src/bin/apart.rs", SUM).then(&contest, "ready to paste: target/bundles/apart");
     contest.type_lines("s").until("until a case fails");
     contest.type_lines("").until("stress test was stopped by a typed line");
-    contest.until("passed: 1 AC");
+    assert!(contest.until("ready to paste").contains("passed: 1 AC"));
+
+    project.write("samples/apart/brute.rs", SUM);
+    project.write("samples/apart/problem.toml", "generator = 'gen.rs'\nbrute-force = 'brute.rs'");
+    project.write("src/bin/apart.rs", &printing("3")).then(&contest, "ready to paste");
+    // This problem has had its hint.
+    let seen = contest.type_lines("s").until("type p");
+    assert!(seen.contains("saved as") && !seen.contains("needs a checker"), "{seen}");
 }
 
 #[test]

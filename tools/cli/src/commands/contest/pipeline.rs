@@ -150,11 +150,7 @@ impl Run<'_> {
                 }
             };
             table.show(&sample, &case, &findings, false);
-            match table.new_hint(&findings) {
-                Some(hint) if findings.is_hint_general => send(&Message::Hint(hint)),
-                Some(hint) => say(hint),
-                None => {}
-            }
+            table.hint(&findings);
             self.tally.add(&findings);
             if findings.verdict() != Verdict::RefereeFailed {
                 self.trials.push(Trial { sample, tested: Some(findings) });

@@ -29,8 +29,6 @@ pub enum Task {
 #[derive(Serialize, Deserialize)]
 pub enum Message {
     Print(Line),
-    /// A line that is worth saying once for a problem.
-    Hint(String),
     /// The job has lasted long enough to be a run of its own, and not the first half of a save.
     UnderWay,
     /// More of its inputs.

@@ -176,8 +176,7 @@ impl Round {
             self.screen.announce(number, &order);
         }
         match message {
-            Message::Print(line) => self.screen.print(line),
-            Message::Hint(hint) => self.screen.hint(&order.problem, hint),
+            Message::Print(line) => self.screen.print(&order.problem, line),
             Message::UnderWay => {}
             Message::Read(inputs) => {
                 match number {

@@ -30,14 +30,10 @@ impl Screen {
         }
     }
 
-    pub fn print(&mut self, line: Line) {
-        self.at_bottom = None;
-        display::print(line);
-    }
-
-    pub fn hint(&mut self, problem: &str, hint: String) {
-        if self.hinted.insert(problem.to_owned()) {
-            say(hint);
+    pub fn print(&mut self, problem: &str, line: Line) {
+        if !matches!(line, Line::GeneralHint(_)) || self.hinted.insert(problem.to_owned()) {
+            self.at_bottom = None;
+            display::print(line);
         }
     }
 

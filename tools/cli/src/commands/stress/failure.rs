@@ -33,8 +33,8 @@ pub fn shrink_and_save(
         display::say_indented(&display::case(case.text()));
     }
     say(failure.findings.report().explanation());
-    let hint = failure.findings.hint.as_ref().map(display::note);
-    explain::overflow_note(&failure.findings).into_iter().chain(hint).for_each(say);
+    explain::overflow_note(&failure.findings).inspect(|note| say(note));
+    display::say_hint(&failure.findings, "");
     if let Some(case) = failure.case.filter(|_| blames_solution) {
         say(save(project, problem, hunt, &case)?);
     }
