@@ -62,6 +62,12 @@ impl<'a> Assembly<'a> {
         self.sources.iter().map(|(&part, source)| Ok((part, lexer::lex(source)?))).collect()
     }
 
+    /// Whether code that is not from a registry has one of some words.
+    pub fn users_write(&self, words: &[&str]) -> bool {
+        let mut own = self.parts().filter(|&part| !self.krate(part).is_published());
+        own.any(|part| words.iter().any(|word| self.source(part).has_word(word)))
+    }
+
     pub fn doubt(&self, (part, offset): Place, text: impl Into<String>) -> Doubt {
         Doubt { origin: self.source(part).origin(offset).cloned(), text: text.into() }
     }

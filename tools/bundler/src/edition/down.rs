@@ -1,8 +1,9 @@
 //! Finds the newer code that an older edition rejects or reads differently. rustc cannot rewrite that.
 
-use super::{EXPR_FRAGMENT, doubt_of_finding, guards, is_noise, macros_given_new_expressions};
+use super::{EXPR_FRAGMENT, doubt_of_finding, is_noise, macros_given_new_expressions, temporaries};
 use crate::assembly::{Assembly, Doubt, Place};
 use crate::crates::Part;
+use crate::names::calls::Calls;
 use crate::rustc::Compiler;
 use crate::rustc::question::Question;
 use anyhow::Result;
@@ -10,6 +11,8 @@ use anyhow::Result;
 /// The lints for code that both editions accept and read differently.
 const CHANGES: [&str; 4] =
     ["if_let_rescope", "tail_expr_drop_order", "boxed_slice_into_iter", EXPR_FRAGMENT];
+/// Without one of these, no temporary holds anything that other code could wait for.
+const HOLDERS: [&str; 4] = ["RefCell", "Mutex", "RwLock", "Drop"];
 
 pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Doubt>> {
     let edition = compiler.edition;
@@ -26,15 +29,18 @@ pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<
         return Ok(vec![assembly.doubt(place, text)]);
     }
 
-    let given = macros_given_new_expressions(assembly, &lexed);
+    let given = macros_given_new_expressions(&Calls::find(assembly, &lexed));
     let mut findings: Vec<(Place, &str)> = Vec::new();
     for (_, finding, span) in diagnosis.findings().filter(|(lint, ..)| CHANGES.contains(lint)) {
         let place =
             whole.place_of(span).filter(|&place| !is_noise(finding, place, assembly, &given));
         findings.extend(place.map(|place| (place, &*finding.message)));
     }
-    let holders = guards::holders(assembly, &lexed).into_iter();
-    findings.extend(holders.map(|place| (place, "a guard is held for longer")));
+    if assembly.users_write(&HOLDERS) {
+        let newer: Vec<Part> = assembly.parts().filter(|&part| is_newer(part)).collect();
+        let places = temporaries::at_risk(assembly, compiler, &newer)?.into_iter();
+        findings.extend(places.map(|place| (place, "a temporary is dropped later")));
+    }
     let mut doubts: Vec<Doubt> = Vec::new();
     for (place, cause) in findings {
         let doubt: Doubt = doubt_of_finding(assembly, edition, place, cause);

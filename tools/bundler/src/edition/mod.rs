@@ -2,13 +2,13 @@
 //! `down` says where newer code may not survive.
 
 mod down;
-mod guards;
+mod temporaries;
 mod up;
 
 pub use down::doubts_of_newer_code;
 pub use up::upgrade;
 
-use crate::assembly::{Assembly, Doubt, Lexed, Place};
+use crate::assembly::{Assembly, Doubt, Place};
 use crate::crates::Part;
 use crate::names::calls::Calls;
 use crate::syntax::tokens::{Token, text_at, text_before};
@@ -55,8 +55,8 @@ fn lint_arguments(year: u16) -> Vec<String> {
 }
 
 /// The macros whose `expr` may match differently. In 2024 it also takes `_` and `const {}`.
-fn macros_given_new_expressions(assembly: &Assembly, lexed: &Lexed) -> Vec<(Part, Range<usize>)> {
-    let (calls, mut given) = (Calls::find(assembly, lexed), Vec::new());
+fn macros_given_new_expressions(calls: &Calls) -> Vec<(Part, Range<usize>)> {
+    let mut given = Vec::new();
     for (_, expansion) in calls.made.values() {
         if expansion.arguments.iter().any(|group| has_new_expression(&group.children)) {
             let macros = expansion.macros.iter().map(|&index| &calls.macros[index]);
@@ -96,13 +96,11 @@ fn is_noise(
         // Generic code draws these for any type that might have a `Drop`. A note points at each real one.
         "if_let_rescope" | "tail_expr_drop_order" => {
             let mut notes = finding.children.iter().filter(|c| c.level == DiagnosticLevel::Note);
-            let has_drop = |part: Part| {
-                !assembly.krate(part).is_published() && assembly.source(part).has_word("Drop")
-            };
             assembly.krate(part).is_published()
-                || (notes.all(|note| note.spans.is_empty()) && !assembly.parts().any(has_drop))
+                || (notes.all(|note| note.spans.is_empty()) && !assembly.users_write(&["Drop"]))
         }
-        lint => matches!(lint, "" | "static_mut_refs" | "unsafe_op_in_unsafe_fn"),
+        // The last is `unsafe_op_in_unsafe_fn`, which is only a warning in 2024 too.
+        lint => matches!(lint, "" | "static_mut_refs" | "E0133"),
     }
 }
 

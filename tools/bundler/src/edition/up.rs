@@ -1,19 +1,26 @@
 //! Brings older code up to the paste's edition, by applying rustc's own suggestions.
 
-use super::{doubt_of_finding, guards, is_noise, lint_arguments, macros_given_new_expressions};
+use super::{
+    doubt_of_finding, is_noise, lint_arguments, macros_given_new_expressions, temporaries,
+};
 use crate::assembly::{Assembly, Doubt, Lexed};
 use crate::crates::Part;
+use crate::names::calls::Calls;
 use crate::rustc::question::{Changes, Question};
 use crate::rustc::{Compiler, Diagnosis, scratch};
 use crate::syntax::source::Edit;
-use crate::syntax::tokens::{Token, find, is_macro_call, text_at, text_before};
+use crate::syntax::tokens::{Kind, Token, find, text_at, text_before, walk};
 use anyhow::Result;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Suggestions that overlap take a round each.
 const MAX_ROUNDS: usize = 4;
+
+/// With one of these, a program that runs could tell that a temporary is dropped sooner.
+const WATCHERS: [&str; 6] =
+    ["Drop", "try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
 
 /// Some replacements that only work together.
 type Suggestion = Vec<(Part, Range<usize>, String)>;
@@ -33,26 +40,57 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     if goal < 2024 {
         return Ok(());
     }
-    let lexed = assembly.lex()?;
-    let is_mutable = |list: &[Token], index: usize| {
-        text_before(list, index) == "static" && matches!(list[index].text, "mut" | "$")
-    };
-    let has_static_mut: bool = lexed.values().any(|tokens| !find(tokens, is_mutable).is_empty());
-    let mut holders = guards::holders(assembly, &lexed);
-    holders.retain(|&(part, _)| {
-        let krate = assembly.krate(part);
-        krate.year() < goal && krate.is_users() && guards::can_be_watched(assembly, &lexed)
-    });
-    for place in holders {
-        let doubt =
-            doubt_of_finding(assembly, compiler.edition, place, "a guard is dropped sooner");
-        assembly.doubts.push(doubt);
+    let older: Vec<Part> =
+        assembly.parts().filter(|&part| assembly.krate(part).year() < goal).collect();
+    if !older.is_empty() && older.len() < assembly.sources.len() {
+        mend_patterns(assembly, compiler)?;
     }
-    if has_static_mut {
-        // It has no suggestion, and only warns in older editions.
-        assembly.edit(Part::Solution, vec![Edit::insert(0, "#![allow(static_mut_refs)]\n")]);
+    if assembly.users_write(&WATCHERS) {
+        let own: Vec<Part> =
+            older.into_iter().filter(|&part| assembly.krate(part).is_users()).collect();
+        for place in temporaries::at_risk(assembly, compiler, &own)? {
+            let cause: &str = "a temporary is dropped sooner";
+            assembly.doubts.push(doubt_of_finding(assembly, compiler.edition, place, cause));
+        }
     }
+    let unseen: Suggestion = unseen_by_lints(&assembly.lex()?);
+    apply(assembly, vec![unseen]);
     Ok(())
+}
+
+/// The lints do not see a macro that only code in 2024 calls. A pattern in it is an error there, and
+/// that has the same suggestion.
+fn mend_patterns(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
+    let whole = Question::whole(assembly)?;
+    let diagnosis = whole.ask(compiler, 2024, &["--cap-lints=allow".to_owned()])?;
+    let is_for_pattern = |help: &Diagnostic| {
+        ["reference pattern", "binding modifier"].iter().any(|words| help.message.contains(words))
+    };
+    let errors = diagnosis.errors().filter(|error| error.children.iter().any(is_for_pattern));
+    let mut mends: Vec<Suggestion> = errors.filter_map(|error| suggestion(error, &whole)).collect();
+    mends.retain(|all| all.iter().all(|(part, ..)| assembly.krate(*part).year() < 2024));
+    apply(assembly, mends);
+    Ok(())
+}
+
+/// `static mut` has no suggestion, and an `extern` block may be for another system than this one.
+fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
+    let (mut changes, mut has_static_mut) = (Suggestion::new(), false);
+    for (&part, tokens) in lexed {
+        walk(tokens, &mut |list, index| match &list[index..] {
+            [Token { text: "static", .. }, Token { text: "mut" | "$", .. }, ..] => {
+                has_static_mut = true
+            }
+            [Token { text: "extern", start, .. }, _, Token { kind: Kind::Braces, .. }, ..]
+                if text_before(list, index) != "unsafe" =>
+            {
+                changes.push((part, *start..*start, "unsafe ".to_owned()));
+            }
+            _ => {}
+        });
+    }
+    let allow = || (Part::Solution, 0..0, "#![allow(static_mut_refs)]\n".to_owned());
+    changes.into_iter().chain(has_static_mut.then(allow)).collect()
 }
 
 fn advice(
@@ -62,7 +100,8 @@ fn advice(
     newer: u16,
 ) -> Result<(Vec<Suggestion>, Vec<Doubt>)> {
     let (lexed, edition) = (assembly.lex()?, compiler.edition);
-    let given = macros_given_new_expressions(assembly, &lexed);
+    let calls = Calls::find(assembly, &lexed);
+    let given = macros_given_new_expressions(&calls);
     let (mut suggestions, mut doubts) = (Vec::new(), Vec::new());
     for (question, diagnosis) in ask(assembly, compiler, older, newer)? {
         for (lint, finding, span) in diagnosis.findings() {
@@ -74,13 +113,18 @@ fn advice(
                 continue;
             }
             if lint == "keyword_idents_2024" {
-                match Spelling::at(&lexed, place) {
-                    Spelling::Shown => continue,
-                    Spelling::MayBeShown => doubts.push(assembly.doubt(
-                        place,
-                        "`gen` became `r#gen` for edition 2024, which `stringify!` would show",
-                    )),
-                    Spelling::Unseen => {}
+                let mut around = calls.made.iter().filter(|((caller, _), (call, _))| {
+                    *caller == part && call.arguments.range().contains(&place.1)
+                });
+                // A word that is only ever shown may keep its spelling.
+                if is_stringified(&lexed[&part], place.1) {
+                    continue;
+                } else if around
+                    .any(|(_, (_, made))| calls.writes(made, |l, i| l[i].text == "stringify"))
+                {
+                    let text: &str =
+                        "`gen` became `r#gen` for edition 2024, which `stringify!` would show";
+                    doubts.push(assembly.doubt(place, text));
                 }
             }
             match suggestion(finding, &question) {
@@ -149,8 +193,10 @@ fn ask<'a>(
 
 /// The first of a finding's suggestions is the one that keeps the meaning.
 fn suggestion(finding: &Diagnostic, question: &Question) -> Option<Suggestion> {
-    let suggests =
-        |help: &&Diagnostic| help.spans.iter().any(|s| s.suggested_replacement.is_some());
+    let is_whole = |span: &DiagnosticSpan| {
+        span.suggestion_applicability.as_ref().is_some_and(|a| *a != Applicability::HasPlaceholders)
+    };
+    let suggests = |help: &&Diagnostic| help.spans.iter().any(is_whole);
     let mut replacements = Suggestion::new();
     for span in &finding.children.iter().find(suggests)?.spans {
         let (part, start) =
@@ -184,24 +230,9 @@ fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
     is_complete
 }
 
-/// Whether the program can see how a word is spelled.
-enum Spelling {
-    Shown,
-    MayBeShown,
-    Unseen,
-}
-
-impl Spelling {
-    fn at(lexed: &Lexed, (part, offset): (Part, usize)) -> Self {
-        let callers = find(&lexed[&part], |list, index| {
-            is_macro_call(list, index) && list[index + 2].range().contains(&offset)
-        });
-        let shows_any =
-            |tokens: &Vec<_>| !find(tokens, |list, i| text_at(list, i) == "stringify").is_empty();
-        match callers.last() {
-            Some(call) if call.text == "stringify" => Self::Shown,
-            Some(_) if lexed.values().any(shows_any) => Self::MayBeShown,
-            _ => Self::Unseen,
-        }
-    }
+fn is_stringified(tokens: &[Token], offset: usize) -> bool {
+    let is_around = |list: &[Token], index: usize| {
+        text_at(list, index.wrapping_sub(2)) == "stringify" && list[index].range().contains(&offset)
+    };
+    !find(tokens, is_around).is_empty()
 }

@@ -170,7 +170,7 @@ fn describe(error: &Diagnostic, bundle: &Bundle) -> String {
         );
         lines.extend(primary.label.iter().map(|label| format!("  = {label}")));
         let (section, edition) = (bundle.section_at(span.byte_start as usize), bundle.edition());
-        if let Some(Section { name, year, .. }) = section.filter(|s| s.year > edition.year()) {
+        if let Some(Section { name, year, .. }) = section.filter(|s| s.year != edition.year()) {
             lines.push(format!(
                 "  = {name} is written in edition {year}, and this paste in {edition}"
             ));

@@ -7,10 +7,11 @@ use crate::syntax::items::head_length;
 use crate::syntax::lexer::lex;
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// For each part, what is written in place of some ranges, in their order.
+/// For each part, what is written in place of some ranges. One inside another is dropped.
 pub type Changes = BTreeMap<Part, Vec<(Range<usize>, String)>>;
 
 pub struct Question<'a> {
@@ -29,8 +30,11 @@ impl<'a> Question<'a> {
         assembly: &'a Assembly<'a>,
         parts: &[Part],
         opening: &str,
-        changes: Changes,
+        mut changes: Changes,
     ) -> Result<Self> {
+        for own in changes.values_mut() {
+            own.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+        }
         let file_name: String = super::FILE_NAME.to_owned();
         let mut question =
             Self { file_name, text: String::new(), assembly, changes, copies: Vec::new() };

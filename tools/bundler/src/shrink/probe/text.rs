@@ -10,7 +10,6 @@ use crate::syntax::tokens::{
     Kind, Token, is_macro_call, item_start, range_of, text_at, text_before, walk,
 };
 use anyhow::Result;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 const LINTS: &str = "#[deny(dead_code, unused_imports, unused_macro_rules)]";
@@ -27,7 +26,6 @@ pub fn write<'a>(
         let switches = conditions.switches.iter().filter(|(owner, ..)| *owner == part);
         let mut own = unsilence(tokens, part, &macros);
         own.extend(switches.map(|(_, range, flag)| (range.clone(), flag.clone())));
-        own.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
         changes.insert(part, own);
         moved.extend(macros.into_iter().map(|found| (part, found)));
     }
