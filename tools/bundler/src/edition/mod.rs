@@ -1,7 +1,8 @@
 //! A paste has one edition, and its crates may each have their own. `up` rewrites the older code, and
-//! `down` says where newer code may not survive.
+//! `down` says where newer code may not survive. Both ask about `temporaries`.
 
 mod down;
+mod layers;
 mod temporaries;
 mod up;
 

@@ -1,13 +1,11 @@
 //! Brings older code up to the paste's edition, by applying rustc's own suggestions.
 
-use super::{
-    doubt_of_finding, is_noise, lint_arguments, macros_given_new_expressions, temporaries,
-};
-use crate::assembly::{Assembly, Doubt, Lexed};
+use super::{doubt_of_finding, is_noise, layers, macros_given_new_expressions, temporaries};
+use crate::assembly::{Assembly, Doubt, Lexed, Place};
 use crate::crates::Part;
 use crate::names::calls::Calls;
-use crate::rustc::question::{Changes, Question};
-use crate::rustc::{Compiler, Diagnosis, scratch};
+use crate::rustc::Compiler;
+use crate::rustc::question::Question;
 use crate::syntax::source::Edit;
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before, walk};
 use anyhow::Result;
@@ -103,7 +101,7 @@ fn advice(
     let calls = Calls::find(assembly, &lexed);
     let given = macros_given_new_expressions(&calls);
     let (mut suggestions, mut doubts) = (Vec::new(), Vec::new());
-    for (question, diagnosis) in ask(assembly, compiler, older, newer)? {
+    for (question, diagnosis) in layers::ask(assembly, compiler, older, newer)? {
         for (lint, finding, span) in diagnosis.findings() {
             let Some(place @ (part, _)) = question.place_of(span) else { continue };
             if finding.level != DiagnosticLevel::Warning
@@ -113,15 +111,10 @@ fn advice(
                 continue;
             }
             if lint == "keyword_idents_2024" {
-                let mut around = calls.made.iter().filter(|((caller, _), (call, _))| {
-                    *caller == part && call.arguments.range().contains(&place.1)
-                });
                 // A word that is only ever shown may keep its spelling.
                 if is_stringified(&lexed[&part], place.1) {
                     continue;
-                } else if around
-                    .any(|(_, (_, made))| calls.writes(made, |l, i| l[i].text == "stringify"))
-                {
+                } else if may_be_stringified(&calls, place) {
                     let text: &str =
                         "`gen` became `r#gen` for edition 2024, which `stringify!` would show";
                     doubts.push(assembly.doubt(place, text));
@@ -140,55 +133,6 @@ fn advice(
         }
     }
     Ok((suggestions, doubts))
-}
-
-/// The lints speak in the older edition. If the newer code does not compile there, the program is asked
-/// about in layers: each is a crate in the edition of its code, and stands on the one before.
-fn ask<'a>(
-    assembly: &'a Assembly,
-    compiler: &Compiler,
-    older: u16,
-    newer: u16,
-) -> Result<Vec<(Question<'a>, Diagnosis)>> {
-    let (home, year_of) = (&assembly.home, |part: Part| assembly.krate(part).year().max(older));
-    let mut left: Vec<Part> = assembly.parts().collect();
-    let whole = Question::whole(assembly)?;
-    let diagnosis = whole.ask(compiler, older, &lint_arguments(newer))?;
-    if diagnosis.compiles || left.iter().all(|&part| year_of(part) == older) {
-        return Ok(vec![(whole, diagnosis)]);
-    }
-
-    let (scratch, mut answers) = (scratch(&compiler.work_folder)?, Vec::new());
-    let folder = std::path::absolute(scratch.path())?.display().to_string();
-    while left.iter().any(|&part| year_of(part) == older) {
-        let needs = |part: Part| -> BTreeSet<u16> {
-            assembly.visible(part).into_iter().filter(|p| left.contains(p)).map(year_of).collect()
-        };
-        let ready: Vec<Part> =
-            left.iter().copied().filter(|&part| needs(part).len() == 1).collect();
-        let year: u16 = year_of(ready[0]);
-        let layer: Vec<Part> = ready.into_iter().filter(|&part| year_of(part) == year).collect();
-        left.retain(|part| !layer.contains(part));
-
-        let mut arguments: Vec<String> = lint_arguments(newer);
-        arguments.extend([
-            "--crate-type=lib".to_owned(),
-            format!("--out-dir={folder}"),
-            format!("-Lall={folder}"),
-        ]);
-        let mut opening = format!("pub mod {home} {{");
-        if let Some(below) = answers.len().checked_sub(1) {
-            arguments.push(format!("--extern=layer{below}"));
-            opening =
-                format!("pub use ::layer{below}::*; {opening} pub use ::layer{below}::{home}::*;");
-        }
-        let mut question = Question::of(assembly, &layer, &opening, Changes::new())?;
-        question.file_name = format!("layer{}.rs", answers.len());
-        let diagnosis = question.ask(compiler, year, &arguments)?;
-        left.retain(|_| diagnosis.compiles);
-        answers.push((question, diagnosis));
-    }
-    Ok(answers)
 }
 
 /// The first of a finding's suggestions is the one that keeps the meaning.
@@ -235,4 +179,12 @@ fn is_stringified(tokens: &[Token], offset: usize) -> bool {
         text_at(list, index.wrapping_sub(2)) == "stringify" && list[index].range().contains(&offset)
     };
     !find(tokens, is_around).is_empty()
+}
+
+fn may_be_stringified(calls: &Calls, (part, offset): Place) -> bool {
+    calls.made.iter().any(|(&(caller, _), (call, expansion))| {
+        caller == part
+            && call.arguments.range().contains(&offset)
+            && calls.writes(expansion, |list, index| list[index].text == "stringify")
+    })
 }

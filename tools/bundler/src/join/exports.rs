@@ -1,29 +1,22 @@
 //! Exported macros. `#[macro_export]` puts a macro at the top of the paste, among the solution's own
-//! names, so each is renamed there. Its old name comes back by an import: at the top of its crate, and
-//! in each module where a call found it by the order of the text or through `#[macro_use]`.
+//! names, so each is renamed there.
 
-use super::Changes;
-use super::scope::{Module, Scopes};
+use super::scope::Scopes;
 use crate::assembly::Assembly;
 use crate::crates::Part;
-use crate::names::calls::{Call, Calls};
+use crate::names::calls::{Call, Calls, Expansion};
 use crate::names::mentions::words;
-use crate::names::standard;
-use crate::names::tree::Namespace;
-use crate::syntax::imports::{self, extern_crate};
-use crate::syntax::macros::defined_at;
+use crate::syntax::macros::definitions;
 use crate::syntax::source::Edit;
-use crate::syntax::tokens::{
-    Token, attributes_named, find, is_macro_body, is_macro_call, text_at, text_before, walk,
-};
-use std::collections::{BTreeMap, HashSet};
+use crate::syntax::tokens::{Kind, Token, find, is_macro_call, text_before, walk};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub struct Export {
-    renamed: String,
+    pub renamed: String,
     /// Its old name as written, with any `r#`.
-    written: String,
+    pub written: String,
     /// The `#[cfg]` attributes of each of its definitions.
-    conditions: Vec<String>,
+    pub conditions: Vec<String>,
 }
 
 pub type Exports<'a> = BTreeMap<(Part, &'a str), Export>;
@@ -50,262 +43,66 @@ pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
     exports
 }
 
-pub fn rewrite<'a>(
-    top: Module<'a>,
-    exports: &Exports<'a>,
-    scopes: &Scopes<'a>,
+pub fn rename(part: Part, exports: &Exports, scopes: &Scopes, calls: &Calls) -> Vec<Edit> {
+    let mut edits: Vec<Edit> = Vec::new();
+    for found in calls.macros.iter().filter(|m| m.part == part && part != Part::Solution) {
+        let (name, body) = (found.definition.name, found.definition.body);
+        let mut is_local: bool = false;
+        match (found.definition.export, exports.get(&(part, name.name()))) {
+            (None, _) => {}
+            (Some(attribute), Some(export)) if !found.definition.is_generated => {
+                is_local = attribute.text.contains("local_inner_macros");
+                edits.push(Edit::replace(attribute.range(), "#[macro_export]"));
+                edits.push(Edit::replace(name.range(), &export.renamed));
+            }
+            // rustc refuses the path of an exported macro that another one wrote.
+            (Some(attribute), _) => {
+                edits.push(Edit::replace(attribute.range(), ""));
+                edits.push(Edit::insert(body.end(), format!(" pub(crate) use {};", name.text)));
+            }
+        }
+        let helpers = find(&body.children, |list, index| {
+            is_local && is_macro_call(list, index) && text_before(list, index) != "::"
+        });
+        for helper in helpers {
+            // One that the crate only passes on is at its top too.
+            let path: String = match exports.get(&(part, helper.name())) {
+                Some(export) => format!("$crate::{}", export.renamed),
+                None => format!("${}::{}", scopes.path(part).join("::"), helper.text),
+            };
+            edits.push(Edit::replace(helper.range(), path));
+        }
+        // This path is shorter than the one through the crate's module.
+        walk(&body.children, &mut |list, index| {
+            if let [Token { text: "$crate", start, .. }, _, name, ..] = &list[index..]
+                && let Some(export) = exports.get(&(part, name.name()))
+                && is_macro_call(list, index + 2)
+            {
+                edits
+                    .push(Edit::replace(*start..name.end(), format!("$crate::{}", export.renamed)));
+            }
+        });
+    }
+    edits
+}
+
+/// The exported macros that a call writes. A name that it is passed counts if something calls that.
+pub fn written_by<'a>(
+    call: &Call<'a>,
+    expansion: &Expansion,
     calls: &Calls<'a>,
-    changes: &mut Changes,
-) {
-    let mut walker = Walker { top, exports, scopes, calls, in_scope: Vec::new(), changes };
-    walker.rename_definitions();
-    walker.module(top);
-}
-
-struct Walker<'w, 'a> {
-    top: Module<'a>,
-    exports: &'w Exports<'a>,
-    scopes: &'w Scopes<'a>,
-    calls: &'w Calls<'a>,
-    /// The macros that the text has defined so far, and whether each is exported.
-    in_scope: Vec<(&'a str, bool)>,
-    changes: &'w mut Changes,
-}
-
-/// How a name was found under cargo.
-#[derive(Clone, Copy, PartialEq)]
-enum Found {
-    /// In a way that works in a paste too.
-    AsEver,
-    /// It is the crate's own export. Once that is renamed, a macro that it hid would be found.
-    InText {
-        hides_another: bool,
-    },
-    ByMacroUse(Part),
-}
-
-/// A name that is looked up at a call: the call's own, or that of a helper.
-struct Lookup<'a> {
-    call: &'a Token<'a>,
-    is_helper: bool,
-    found: Found,
-}
-
-type Lookups<'a> = BTreeMap<&'a str, Vec<Lookup<'a>>>;
-
-impl<'w, 'a> Walker<'w, 'a> {
-    fn rename_definitions(&mut self) {
-        let (part, exports, edits) = (self.top.part, self.exports, &mut self.changes.edits);
-        for found in self.calls.macros.iter().filter(|m| m.part == part && part != Part::Solution) {
-            let (name, body) = (found.definition.name, found.definition.body);
-            let mut is_local: bool = false;
-            match (found.definition.export, exports.get(&(part, name.name()))) {
-                (None, _) => {}
-                (Some(attribute), Some(export)) if !found.definition.is_generated => {
-                    is_local = attribute.text.contains("local_inner_macros");
-                    edits.push(Edit::replace(attribute.range(), "#[macro_export]"));
-                    edits.push(Edit::replace(name.range(), &export.renamed));
-                }
-                // rustc refuses the path of an exported macro that another one wrote.
-                (Some(attribute), _) => {
-                    edits.push(Edit::replace(attribute.range(), ""));
-                    edits.push(Edit::insert(body.end(), format!(" pub(crate) use {};", name.text)));
-                }
+) -> BTreeSet<&'a str> {
+    let bodies = expansion.macros.iter().map(|&index| calls.macros[index].definition.body);
+    let written = bodies.chain([call.arguments]).flat_map(|group| definitions(&group.children));
+    let is_called = |word: &&str| calls.made.values().any(|(other, _)| other.name.name() == *word);
+    let mut names: BTreeSet<&str> = BTreeSet::new();
+    for found in written.filter(|found| found.export.is_some()) {
+        match found.name.kind {
+            Kind::Variable => {
+                names.extend(words(&call.arguments.children).into_iter().filter(is_called))
             }
-            let helpers = find(&body.children, |list, index| {
-                is_local && is_macro_call(list, index) && text_before(list, index) != "::"
-            });
-            for helper in helpers {
-                let export = exports.get(&(part, helper.name()));
-                edits.extend(
-                    export.map(|e| Edit::replace(helper.range(), format!("$crate::{}", e.renamed))),
-                );
-            }
-            // This path is shorter than the one through the crate's module.
-            walk(&body.children, &mut |list, index| {
-                if let [Token { text: "$crate", start, .. }, _, name, ..] = &list[index..]
-                    && let Some(export) = exports.get(&(part, name.name()))
-                    && is_macro_call(list, index + 2)
-                {
-                    edits.push(Edit::replace(
-                        *start..name.end(),
-                        format!("$crate::{}", export.renamed),
-                    ));
-                }
-            });
-        }
-        for &(_, name) in exports.keys().filter(|(owner, _)| *owner == part) {
-            self.import(self.top, "pub use", name, Found::InText { hides_another: false });
+            _ => names.extend([found.name.text]),
         }
     }
-
-    fn module(&mut self, module: Module<'a>) {
-        let mut lookups = Lookups::new();
-        self.scan(module, module.body, &mut lookups);
-        lookups.into_iter().for_each(|(name, lookups)| self.supply(module, name, &lookups));
-    }
-
-    fn scan(&mut self, module: Module<'a>, tokens: &'a [Token<'a>], lookups: &mut Lookups<'a>) {
-        for (index, token) in tokens.iter().enumerate() {
-            let (outer, two_before) = (self.in_scope.len(), index.wrapping_sub(2));
-            if let Some(name) = defined_at(tokens, index) {
-                let is_exported = attributes_named(tokens, index, "macro_export").next().is_some();
-                self.in_scope.push((name, is_exported && self.own(name).is_some()));
-            } else if let Some(inner) = module.inner(tokens, index) {
-                self.module(inner);
-                let attributes = attributes_named(tokens, two_before, "macro_use");
-                let inside = inner.body.iter().filter(|t| t.is_inner_attribute());
-                if !attributes.chain(inside).any(|token| token.attribute() == "macro_use") {
-                    self.in_scope.truncate(outer);
-                }
-            } else if token.is_group() && !is_macro_body(tokens, index) {
-                self.scan(module, &token.children, lookups);
-                self.in_scope.truncate(outer);
-            } else if token.text == "use" {
-                self.pass_on(tokens, index);
-            } else if text_at(tokens, index + 1) == "!"
-                && let Some((call, expansion)) = self.calls.made.get(&(module.part, token.start))
-            {
-                if self.calls.writes(expansion, |list, index| list[index].text == "mod") {
-                    self.spell_out(call);
-                }
-                let own = call.is_bare.then_some((token.name(), false));
-                for (name, is_helper) in expansion.helpers.iter().map(|&h| (h, true)).chain(own) {
-                    let lookup = Lookup { call: token, is_helper, found: self.look_up(name) };
-                    lookups.entry(name).or_default().push(lookup);
-                }
-            }
-        }
-    }
-
-    /// No import reaches a module that a macro writes, so the calls that may end up there get paths.
-    fn spell_out(&mut self, outer: &Call<'a>) {
-        let (part, calls) = (self.top.part, self.calls);
-        let passed = find(&outer.arguments.children, is_macro_call);
-        for token in passed.into_iter().chain([outer.name]) {
-            let Some((call, expansion)) = calls.made.get(&(part, token.start)) else { continue };
-            let macros = expansion.macros.iter().map(|&index| &calls.macros[index]);
-            let helpers = macros.flat_map(|m| m.calls.iter().map(|helper| (m.part, helper)));
-            for (owner, inner) in helpers.chain([(part, call)]).filter(|(_, c)| c.is_bare) {
-                let name: &str = inner.name.name();
-                let Some(path) = self.path(name, self.look_up(name)) else { continue };
-                if owner == part {
-                    self.changes.edits.push(Edit::replace(inner.name.range(), path));
-                } else if token.start != outer.name.start {
-                    self.doubt_helper(token, name);
-                }
-            }
-        }
-    }
-
-    fn doubt_helper(&mut self, call: &Token, helper: &str) {
-        let text =
-            format!("`{}!` calls `{helper}!`, which may be another macro in the paste", call.text);
-        self.changes.doubts.push(self.scopes.assembly.doubt((self.top.part, call.start), text));
-    }
-
-    fn look_up(&self, name: &'a str) -> Found {
-        let mut defined = self.in_scope.iter().rev().filter(|(other, _)| *other == name);
-        match defined.next() {
-            Some((_, true)) => {
-                Found::InText { hides_another: defined.any(|(_, exported)| !exported) }
-            }
-            None => self.macro_use(name).map_or(Found::AsEver, Found::ByMacroUse),
-            Some(_) => Found::AsEver,
-        }
-    }
-
-    /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
-    fn macro_use(&self, name: &'a str) -> Option<Part> {
-        let Module { part, body, .. } = self.top;
-        let (assembly, is_known) = (self.scopes.assembly, self.calls.named.contains_key(name));
-        if !is_known && standard::is_macro(name) {
-            return None;
-        }
-        (0..body.len()).rev().find_map(|index| {
-            let other = *assembly.krate(part).dependencies.get(extern_crate(body, index)?.1)?;
-            let listed = words(attributes_named(body, index, "macro_use").next()?.arguments());
-            // A crate that is left to the judge is not read, and has the macros that no other one has.
-            let is_offered = || match is_known {
-                true => self.scopes.offers_macro(other, name),
-                false => assembly.left_to_judge.contains(&other) && part != Part::Solution,
-            };
-            ((listed.is_empty() || listed.contains(&name)) && is_offered()).then_some(other)
-        })
-    }
-
-    /// Rewrites `use name;` where that passes on a macro which is renamed.
-    fn pass_on(&mut self, tokens: &[Token<'a>], index: usize) {
-        for import in imports::parse(tokens, index).into_iter().flat_map(|(all, _)| all) {
-            if let [name] = import.segments[..]
-                && !self.scopes.crates.contains_key(&(self.top.part, name))
-                && let Some(path) = self.path(name, self.look_up(name))
-            {
-                let text = format!("{path} as {}", import.rename.unwrap_or(name));
-                self.changes.edits.push(Edit::replace(import.start..import.end, text));
-            }
-        }
-    }
-
-    /// An import holds for a whole module, so it serves only if all the calls there mean one macro.
-    fn supply(&mut self, module: Module<'a>, name: &'a str, lookups: &[Lookup<'a>]) {
-        if lookups.iter().all(|lookup| lookup.found == Found::AsEver) {
-            return;
-        }
-        let has_alias: bool = module.braces.is_none() && self.own(name).is_some();
-        let has_import: bool = has_alias || self.scopes.has(module, name, Namespace::Macro);
-        let path = self.path(name, lookups[0].found);
-        let is_served: bool = if has_import {
-            let namesakes = self.calls.named.get(name).into_iter().flatten();
-            let mut namesakes = namesakes.map(|&index| &self.calls.macros[index]);
-            has_alias || namesakes.all(|m| m.part == module.part && m.definition.export.is_some())
-        } else {
-            lookups.iter().all(|lookup| self.path(name, lookup.found) == path)
-        };
-        if is_served && !has_import {
-            self.import(module, "use", name, lookups[0].found);
-        }
-        for &Lookup { call, is_helper, found } in lookups {
-            let needs_path: bool = match found {
-                Found::AsEver => false,
-                Found::InText { hides_another } => hides_another || !is_served,
-                Found::ByMacroUse(_) => !has_import && !is_served,
-            };
-            if needs_path && is_helper {
-                self.doubt_helper(call, name);
-            } else if needs_path {
-                let edit = self.path(name, found).map(|path| Edit::replace(call.range(), path));
-                self.changes.edits.extend(edit);
-            }
-        }
-    }
-
-    fn import(&mut self, module: Module, keyword: &str, name: &'a str, found: Found) {
-        let Some(path) = self.path(name, found) else { return };
-        match self.own(name).filter(|_| matches!(found, Found::InText { .. })) {
-            None => self.changes.import(module, &format!("{keyword} {path};")),
-            Some(export) => {
-                for conditions in &export.conditions {
-                    self.changes.import(
-                        module,
-                        &format!("{conditions}{keyword} {path} as {};", export.written),
-                    );
-                }
-            }
-        }
-    }
-
-    fn path(&self, name: &'a str, found: Found) -> Option<String> {
-        match found {
-            Found::AsEver => None,
-            Found::InText { .. } => Some(format!("crate::{}", self.own(name)?.renamed)),
-            Found::ByMacroUse(other) => {
-                Some(format!("{}::{name}", self.scopes.path(other).join("::")))
-            }
-        }
-    }
-
-    fn own(&self, name: &'a str) -> Option<&'w Export> {
-        self.exports.get(&(self.top.part, name))
-    }
+    names
 }

@@ -1,9 +1,10 @@
 //! Makes each crate a module of `crate::bundled`, with names that still mean what they did.
 //!
-//! `paths` deals with the names of crates, and `exports` with exported macros. Both give a module
-//! imports for what cargo put in its scope, so that most code stays as written and rustc does the rest.
+//! `paths` deals with the names of crates. `exports` renames exported macros, and `lookups` keeps their
+//! calls. A module gets imports for what cargo put in its scope, so that most code stays as written.
 
 mod exports;
+mod lookups;
 mod paths;
 mod scope;
 
@@ -46,7 +47,8 @@ fn changes(assembly: &Assembly) -> Result<Vec<(Part, Changes)>> {
     let mut all: Vec<(Part, Changes)> = Vec::new();
     for (&part, tokens) in &lexed {
         let (top, mut changes) = (Module { part, body: tokens, braces: None }, Changes::default());
-        exports::rewrite(top, &exports, &scopes, &calls, &mut changes);
+        changes.edits = exports::rename(part, &exports, &scopes, &calls);
+        lookups::rewrite(top, &exports, &scopes, &calls, &mut changes);
         paths::rewrite(top, &scopes, &calls, &mut changes);
         all.push((part, changes));
     }

@@ -2,6 +2,7 @@
 
 use super::Changes;
 use super::scope::{Module, Scopes};
+use crate::assembly::Place;
 use crate::crates::Part;
 use crate::names::calls::{Calls, Macro};
 use crate::names::tree::Namespace;
@@ -105,13 +106,11 @@ impl<'p, 'a> Paths<'p, 'a> {
             } else if token.kind == Kind::Word {
                 self.extern_crate(module, tokens, index);
                 self.imports(module, tokens, index);
-                self.word(tokens, index, named);
+                self.word(module, tokens, index, named);
                 if tokens::is_macro_call(tokens, index) {
-                    named.as_arguments.extend(self.scopes.passed_at(
-                        self.calls,
-                        (self.part, token.start),
-                        false,
-                    ));
+                    let place: Place = (self.part, token.start);
+                    named.as_arguments.extend(self.scopes.passed_at(self.calls, place, false));
+                    named.in_paths.extend(self.left_to_caller(place));
                 }
             } else if token.kind == Kind::Variable {
                 self.variable(tokens, index);
@@ -121,12 +120,16 @@ impl<'p, 'a> Paths<'p, 'a> {
         }
     }
 
-    fn word(&mut self, tokens: &[Token<'a>], index: usize, named: &mut Named<'a>) {
+    fn word(
+        &mut self,
+        module: Module<'a>,
+        tokens: &[Token<'a>],
+        index: usize,
+        named: &mut Named<'a>,
+    ) {
         let (token, before, after) =
             (&tokens[index], text_before(tokens, index), text_at(tokens, index + 1));
         let is_absolute = before == "::" && is_leading_colons(tokens, index - 1);
-        let is_head =
-            !matches!(before, "::" | ".") && after == "::" && text_at(tokens, index + 2) != "<";
         let is_renamed_top = matches!(token.text, "crate" | "$crate") && before == "use";
         let is_library: bool = self.part != Part::Solution;
 
@@ -140,7 +143,7 @@ impl<'p, 'a> Paths<'p, 'a> {
             let scope = format!("(in {})", self.scopes.path(self.part).join("::"));
             self.changes.edits.push(Edit::replace(tokens[index + 1].range(), scope));
         }
-        if !(is_head || is_absolute || is_renamed_top) {
+        if !(is_head(tokens, index) || is_absolute || is_renamed_top) {
             return;
         }
         if let Some(part) = self.meaning(token, is_absolute) {
@@ -152,21 +155,40 @@ impl<'p, 'a> Paths<'p, 'a> {
         } else if self.krate(token.name()).is_some() {
             named.in_paths.insert(token.name());
         } else if self.scopes.std_crates.contains(&(self.part, token.text))
-            && (is_absolute || !self.scopes.modules.contains(&(self.part, token.text)))
+            && (is_absolute
+                || module.braces.is_none()
+                || !self.scopes.has(module, token.text, Namespace::Type))
         {
             // It has all the paths of the other two.
             self.changes.edits.push(Edit::replace(token.range(), "std"));
         }
     }
 
+    /// The crates that a call's macros name, where only the caller's scope can tell what is meant.
+    fn left_to_caller(&self, call: Place) -> Vec<&'a str> {
+        let expanded = self.calls.made.get(&call).into_iter().flat_map(|(_, made)| &made.macros);
+        let mut names: Vec<&str> = Vec::new();
+        for found in expanded.map(|&index| &self.calls.macros[index]) {
+            let heads =
+                tokens::find(&found.definition.body.children, is_head).into_iter().map(Token::name);
+            names.extend(heads.filter(|name| {
+                [self.part, found.part].iter().any(|&part| self.scopes.may_be_hidden(part, name))
+                    && self.krate(name).is_some()
+            }));
+        }
+        names
+    }
+
     /// The crate that the first word of a path leads to, if no import can take it there.
     fn meaning(&mut self, word: &Token<'a>, is_absolute: bool) -> Option<Part> {
         let (scopes, own) = (self.scopes, self.part);
         let in_macro = self.macros.iter().any(|m| m.definition.body.range().contains(&word.start));
+        let is_hidden =
+            |part: Part, name| [part, own].iter().any(|&p| scopes.may_be_hidden(p, name));
         let meaning_for = |part: Part| match word.name() {
             "$crate" => Some(own),
             "crate" => Some(part),
-            name if is_absolute || (in_macro && !scopes.modules.contains(&(part, name))) => {
+            name if is_absolute || (in_macro && !is_hidden(part, name)) => {
                 scopes.crates.get(&(part, name)).copied()
             }
             _ => None,
@@ -240,6 +262,12 @@ impl<'p, 'a> Paths<'p, 'a> {
     fn krate(&self, name: &'a str) -> Option<Part> {
         self.scopes.crates.get(&(self.part, name.trim_start_matches("r#"))).copied()
     }
+}
+
+fn is_head(tokens: &[Token], index: usize) -> bool {
+    !matches!(text_before(tokens, index), "::" | ".")
+        && text_at(tokens, index + 1) == "::"
+        && text_at(tokens, index + 2) != "<"
 }
 
 /// A crate's name as every edition takes it.

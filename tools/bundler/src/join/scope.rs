@@ -4,6 +4,7 @@ use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::Part;
 use crate::names::calls::Calls;
 use crate::names::resolve::Resolver;
+use crate::names::standard;
 use crate::names::tree::Namespace;
 use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before};
@@ -42,8 +43,8 @@ pub struct Scopes<'a> {
     pub crates: BTreeMap<(Part, &'a str), Part>,
     /// The names that a library gives to std's crates. `extern crate` does that only at a crate's top.
     pub std_crates: HashSet<(Part, &'a str)>,
-    /// The name of every module, with its part.
-    pub modules: HashSet<(Part, &'a str)>,
+    /// The names of crates that a module or an import in some part also has, with that part.
+    namesakes: HashSet<(Part, &'a str)>,
     /// The names of crates that each part passes to a macro which may start a path with them.
     pub passed: BTreeSet<(Part, &'a str)>,
     resolver: &'a dyn Fn() -> &'a Resolver<'a>,
@@ -56,8 +57,7 @@ impl<'a> Scopes<'a> {
         calls: &Calls<'a>,
         resolver: &'a dyn Fn() -> &'a Resolver<'a>,
     ) -> Self {
-        let (mut crates, mut std_crates, mut modules) =
-            (BTreeMap::new(), HashSet::new(), HashSet::new());
+        let (mut crates, mut std_crates) = (BTreeMap::new(), HashSet::new());
         for (&part, tokens) in lexed {
             for (name, &other) in &assembly.krate(part).dependencies {
                 let is_renamed = name != assembly.krate(other).library_name();
@@ -75,11 +75,23 @@ impl<'a> Scopes<'a> {
                     matches!(name, "std" | "core" | "alloc") && !matches!(alias, "std" | "core");
                 std_crates.extend((is_new && part != Part::Solution).then_some((part, alias)));
             }
-            let names = find(tokens, |list, index| text_before(list, index) == "mod");
-            modules.extend(names.iter().map(|name| (part, name.text)));
+        }
+        let names: BTreeSet<&str> =
+            crates.keys().chain(&std_crates).map(|&(_, name)| name).collect();
+        let mut namesakes: HashSet<(Part, &str)> = HashSet::new();
+        for (&part, tokens) in lexed {
+            let modules = find(tokens, |list, index| text_before(list, index) == "mod");
+            let imports: Vec<Import> = imports::at_any_depth(tokens);
+            let is_taken = |name: &&str| {
+                modules.iter().any(|module| module.text == *name)
+                    || imports
+                        .iter()
+                        .any(|import| brings(import, name) && import.path()[0] != *name)
+            };
+            namesakes.extend(names.iter().copied().filter(is_taken).map(|name| (part, name)));
         }
         let passed = BTreeSet::new();
-        let mut scopes = Self { assembly, crates, std_crates, modules, passed, resolver };
+        let mut scopes = Self { assembly, crates, std_crates, namesakes, passed, resolver };
         for &call @ (part, _) in calls.made.keys() {
             let names = scopes.passed_at(calls, call, true);
             scopes.passed.extend(names.into_iter().map(|name| (part, name)));
@@ -128,22 +140,30 @@ impl<'a> Scopes<'a> {
     pub fn has(&self, module: Module<'a>, name: &'a str, namespace: Namespace) -> bool {
         let is_type: bool = namespace == Namespace::Type;
         let all: Vec<Import> = imports::all_in(module.body).collect();
-        let named: Vec<&Import> = all.iter().filter(|i| i.binding() == Some(name)).collect();
+        let is_named: bool = all.iter().any(|import| import.binding() == Some(name));
         // What std has at its top are modules and macros.
-        let is_plain = |i: &&Import| matches!(i.path()[..], [_] | ["std" | "core" | "alloc", _]);
-        if (is_type && module.declares_type(name)) || named.iter().any(is_plain) {
+        let is_plain = |import: &Import| match import.path()[..] {
+            ["std" | "core" | "alloc"] => is_type && brings(import, name),
+            [_] | ["std" | "core" | "alloc", _] => import.binding() == Some(name),
+            _ => false,
+        };
+        if (is_type && module.declares_type(name)) || all.iter().any(is_plain) {
             return true;
         }
-        let is_a_module = || self.modules.iter().any(|(_, other)| *other == name);
-        if named.is_empty() && !(is_type && all.iter().any(Import::is_glob) && is_a_module()) {
+        let has_namesake = || self.namesakes.iter().any(|(_, other)| *other == name);
+        if !is_named && !(is_type && all.iter().any(Import::is_glob) && has_namesake()) {
             return false;
         }
         let resolver: &Resolver = (self.resolver)();
-        let Some(id) = resolver.tree.module_at(module.part, module.braces) else {
-            return !named.is_empty();
-        };
+        let Some(id) = resolver.tree.module_at(module.part, module.braces) else { return is_named };
         let meaning = resolver.name(id, name, namespace);
-        !meaning.is_guessed && !meaning.targets.is_empty()
+        let mut way = meaning.via.iter().filter_map(|&id| resolver.tree.nodes[id].import());
+        !meaning.is_guessed && (!meaning.targets.is_empty() || way.any(is_plain))
+    }
+
+    /// Whether a crate's name may mean something else in some module of a part.
+    pub fn may_be_hidden(&self, part: Part, name: &'a str) -> bool {
+        self.namesakes.contains(&(part, name))
     }
 
     /// Whether a crate has a macro at its top, of its own or passed on from another.
@@ -154,6 +174,11 @@ impl<'a> Scopes<'a> {
             !resolver.public_name(top, name, Namespace::Macro).targets.is_empty()
         })
     }
+}
+
+fn brings(import: &Import, name: &str) -> bool {
+    let opens_std = || import.is_glob() && matches!(import.path()[..], ["std" | "core" | "alloc"]);
+    import.binding() == Some(name) || (opens_std() && standard::is_module(name))
 }
 
 fn starts_path(tokens: &[Token], index: usize) -> bool {

@@ -66,11 +66,13 @@ impl<'a> Calls<'a> {
             }
             made.push((part, calls_in(tokens)));
         }
-        // The crates that are used come after their users, and their renames come first.
-        for (new, old) in renames.into_iter().rev() {
-            if let Some(macros) = calls.named.get(old).cloned() {
-                calls.named.entry(new).or_default().extend(macros);
-            }
+        // A new name may itself be renamed, in any order.
+        while let Some((new, index)) = renames.iter().find_map(|&(new, old)| {
+            let is_missing =
+                |index: &&usize| calls.named.get(new).is_none_or(|all| !all.contains(index));
+            Some((new, *calls.named.get(old)?.iter().find(is_missing)?))
+        }) {
+            calls.named.entry(new).or_default().push(index);
         }
         for (part, made) in made.into_iter().filter(|(_, made)| !made.is_empty()) {
             let visible: BTreeSet<Part> = assembly.visible(part);

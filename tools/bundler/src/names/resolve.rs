@@ -2,6 +2,7 @@
 
 use super::mentions::ANY_MODULE;
 use super::tree::{Id, Kind, Namespace, Node, ROOT, Tree};
+use crate::syntax::imports::Import;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
@@ -90,7 +91,7 @@ impl<'a> Resolver<'a> {
             guessed: RefCell::default(),
         };
         // One glob's path may start at a name that another glob brings in.
-        let is_glob = |&id: &Id| matches!(&tree.nodes[id].kind, Kind::Import(i) if i.is_glob());
+        let is_glob = |&id: &Id| tree.nodes[id].import().is_some_and(Import::is_glob);
         loop {
             let open = |glob: Id| {
                 let mut meaning = resolver.import(glob, Namespace::Type);

@@ -14,19 +14,31 @@ const TRAITS: &str = "Add AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket
     IntoRawSocket LowerExp LowerHex Mul Neg Not Octal Pointer Product RangeBounds Read RefUnwindSafe Rem \
     Seek Shl Shr Sub Sum Termination ToSocketAddrs UnwindSafe UpperExp UpperHex Wake Write";
 
+const MODULES: &str = "alloc any arch array ascii backtrace borrow boxed cell char clone cmp collections \
+    convert default env error f32 f64 ffi fmt fs future hash hint io iter marker mem net num ops option os \
+    panic path pin prelude primitive process ptr rc result slice str string sync task thread time vec";
+
 const MACROS: &str = "assert assert_eq assert_ne cfg cfg_select column compile_error concat dbg \
     debug_assert debug_assert_eq debug_assert_ne env eprint eprintln file format format_args include \
     include_bytes include_str is_x86_feature_detected line matches module_path option_env panic print \
     println stringify thread_local todo try unimplemented unreachable vec write writeln";
 
 pub fn is_in_prelude(name: &str) -> bool {
-    PRELUDE.split(' ').any(|known| known == name)
+    has(PRELUDE, name)
 }
 
 pub fn is_trait(name: &str) -> bool {
-    TRAITS.split(' ').any(|known| known == name.trim_end_matches("Assign").trim_end_matches("Mut"))
+    has(TRAITS, name.trim_end_matches("Assign").trim_end_matches("Mut"))
+}
+
+pub fn is_module(name: &str) -> bool {
+    has(MODULES, name)
 }
 
 pub fn is_macro(name: &str) -> bool {
-    MACROS.split(' ').any(|known| known == name)
+    has(MACROS, name)
+}
+
+fn has(list: &str, name: &str) -> bool {
+    list.split(' ').any(|known| known == name)
 }

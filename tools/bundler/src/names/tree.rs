@@ -313,6 +313,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn import(&self) -> Option<&Import<'a>> {
+        if let Kind::Import(import) = &self.kind { Some(import) } else { None }
+    }
+
     pub fn is_conditional(&self) -> bool {
         self.tokens.iter().any(|token| token.attribute().starts_with("cfg"))
     }

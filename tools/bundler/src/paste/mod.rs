@@ -14,7 +14,7 @@ use crate::syntax::imports;
 use crate::syntax::items::{head_length, items};
 use crate::syntax::macros::definitions;
 use crate::syntax::source::Source;
-use crate::syntax::tokens::{self, Token};
+use crate::syntax::tokens::Token;
 use crate::{Edition, Rustc};
 use anyhow::Result;
 use notice::{Notice, comment, notice};
@@ -93,17 +93,11 @@ impl Bundle {
         self.sections.push(Section { part, name, year, range });
     }
 
-    fn add_libraries(
-        &mut self,
-        assembly: &Assembly,
-        solution: &[Token],
-        title: &str,
-    ) -> Result<()> {
+    fn add_libraries(&mut self, assembly: &Assembly, title: &str) -> Result<()> {
         let (home, glue) = (&assembly.home, assembly.glue.as_ref().map_or("", Source::text));
         let heading: String = comment(&format!("LIBRARY CODE. {title} {CONTENTS}"));
-        let lints: String = lints_to_allow(assembly.source(Part::Solution), solution);
         self.source.push_str(&format!(
-            "\n{RULE}\n{heading}{RULE}\n\n{glue}\n#[allow({lints})]\nmod {home} {{\n"
+            "\n{RULE}\n{heading}{RULE}\n\n{glue}\n#[allow(warnings)]\nmod {home} {{\n"
         ));
         let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
         for part in assembly.libraries() {
@@ -151,7 +145,7 @@ pub fn emit(
     let head: usize = if comes_last { head_length(tokens) } else { 0 };
     if comes_last {
         bundle.source.push_slice(solution, 0..head);
-        bundle.add_libraries(assembly, tokens, "The solution comes after it.")?;
+        bundle.add_libraries(assembly, "The solution comes after it.")?;
         bundle.source.push_str(&format!("\n{RULE}\n// THE SOLUTION\n{RULE}\n"));
     }
     let start: usize = bundle.text().len();
@@ -160,7 +154,7 @@ pub fn emit(
     bundle.add_section(assembly, Part::Solution, start);
     let has_glue: bool = assembly.glue.as_ref().is_some_and(|glue| !glue.text().is_empty());
     if !comes_last && (has_glue || assembly.libraries().next().is_some()) {
-        bundle.add_libraries(assembly, tokens, "The solution ends here.")?;
+        bundle.add_libraries(assembly, "The solution ends here.")?;
     }
     let mut seen = std::collections::HashSet::new();
     bundle.files.retain(|file| seen.insert(file.clone()));
@@ -204,12 +198,4 @@ fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
         };
         defined.iter().any(is_called)
     })
-}
-
-/// All warnings, and whatever the solution denies: its lints were not meant for the libraries.
-fn lints_to_allow(solution: &Source, tokens: &[Token]) -> String {
-    let denials = tokens.iter().filter(|t| t.is_inner_attribute() && t.attribute() == "deny");
-    let denied =
-        denials.map(|t| solution.text()[tokens::range_of(t.arguments())].trim_end_matches(','));
-    ["warnings"].into_iter().chain(denied).collect::<Vec<&str>>().join(", ")
 }

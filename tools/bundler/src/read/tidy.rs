@@ -2,11 +2,16 @@
 
 use crate::assembly::Lexed;
 use crate::crates::Part;
+use crate::syntax::macros::definitions;
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Kind, Token, comma_separated, find, is_macro_call, text_at};
+use std::collections::BTreeSet;
 
 /// How the lints start that are never errors unless one asks for that. A paste allows all warnings.
 const MILD_LINTS: [&str; 6] = ["clippy", "rustdoc", "missing_", "unused", "dead_code", "non_"];
+/// The lints that are errors unless one allows them, and that a library has cause to allow.
+const FATAL_LINTS: [&str; 3] =
+    ["overflowing_literals", "arithmetic_overflow", "unconditional_panic"];
 
 pub fn drop_docs_and_lints(source: &Source, tokens: &[Token]) -> Vec<Edit> {
     let holds_for_a_module = |token: &Token| match token.attribute() {
@@ -49,14 +54,21 @@ fn is_mild(attribute: &Token) -> bool {
 }
 
 /// The solution's crate attributes hold for the libraries too. So it takes the highest
-/// `recursion_limit` of all, and may not `forbid` what they do: proconio has `unsafe`.
+/// `recursion_limit` of all, and may not forbid what they do: proconio has `unsafe`.
 pub fn share_crate_attributes(lexed: &Lexed) -> Vec<Edit> {
     let named =
         |name: &'static str| move |t: &&Token| t.is_inner_attribute() && t.attribute() == name;
     let solution: &[Token] = &lexed[&Part::Solution];
-    let forbids = solution.iter().filter(named("forbid"));
-    let mut edits: Vec<Edit> =
-        forbids.map(|t| Edit::replace(t.children[0].range(), "deny")).collect();
+    let bans = solution.iter().filter(|token| named("forbid")(token) || named("deny")(token));
+    let mut edits: Vec<Edit> = bans.map(|t| Edit::replace(t.children[0].range(), "warn")).collect();
+
+    // A macro's lints are those of the place of its call, once that is in the same crate.
+    let exporters =
+        lexed.values().skip(1).filter(|all| definitions(all).iter().any(|m| m.export.is_some()));
+    let allowed = exporters.flatten().filter(named("allow")).flat_map(Token::arguments);
+    let needed: BTreeSet<&str> =
+        allowed.map(|lint| lint.text).filter(|lint| FATAL_LINTS.contains(lint)).collect();
+    edits.extend(needed.iter().map(|lint| Edit::insert(0, format!("#![allow({lint})]\n"))));
 
     let value = |limit: &&Token| limit.children.last()?.string_value()?.parse::<u64>().ok();
     if let Some(highest) =

@@ -79,14 +79,25 @@ fn in_best_edition<'a>(
         && options.edition == Edition::E2021;
     let has_newer_code =
         assembly.parts().any(|part| assembly.krate(part).year() > options.edition.year());
-    if may_raise && has_newer_code && (usual.is_too_old || !usual.compiles) {
-        let raised = attempt(assembly, Edition::E2024, caution, options)?;
-        // If neither compiles, the errors that are not about the edition are the ones to show.
-        if raised.compiles || (usual.is_too_old && !usual.compiles) {
-            return Ok(raised);
+    let is_settled: bool = usual.compiles && !(usual.is_too_old && may_raise);
+    if is_settled || !has_newer_code {
+        return Ok(usual);
+    }
+    let raised = attempt(assembly.clone(), Edition::E2024, caution, options)?;
+    // Only now could rustc say what is unused, and that may be all that needed the newer edition.
+    if raised.compiles && !usual.compiles && size_of(&raised.assembly) < size_of(&usual.assembly) {
+        let pruned = Assembly { doubts: assembly.doubts, ..raised.assembly.clone() };
+        let lowered = attempt(pruned, options.edition, caution, options)?;
+        if lowered.compiles && !(lowered.is_too_old && may_raise) {
+            return Ok(lowered);
         }
     }
-    Ok(usual)
+    // If neither compiles, the errors that are not about the edition are the ones to show.
+    Ok(if may_raise && (raised.compiles || (usual.is_too_old && !usual.compiles)) {
+        raised
+    } else {
+        usual
+    })
 }
 
 fn attempt<'a>(

@@ -5,7 +5,8 @@ use crate::scratch::{Scratch, judge, manifest, output_of};
 use anyhow::{Result, bail, ensure};
 use std::collections::BTreeMap;
 
-const EXPECTATIONS: [&str; 6] = ["prints", "warns", "refused", "paste", "judge", "manifest"];
+const EXPECTATIONS: [&str; 7] =
+    ["prints", "holds", "warns", "refused", "paste", "judge", "manifest"];
 
 /// The text under each heading, by the heading's words.
 type Case = Vec<(Vec<&'static str>, &'static str)>;
@@ -75,6 +76,7 @@ fn check(name: &str, case: &Case) -> Result<()> {
     let is_raised = section(case, &["paste", "2024"]).is_some();
     ensure!((bundle.edition() != options.edition) == is_raised, "it is in {}", bundle.edition());
     ensure!(text.starts_with("// Submit this as Rust 2024.\n") == is_raised, "{text}");
+    ensure!(text.contains(section(case, &["holds"]).unwrap_or_default()), "{text}");
     ensure!(!text.contains("123456"), "it holds unused code:\n{text}");
     Ok(())
 }

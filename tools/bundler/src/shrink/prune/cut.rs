@@ -61,12 +61,9 @@ impl<'a> Cutter<'a> {
                     .iter()
                     .find(|token| token.text == "use")
                     .map_or(range.start, Token::end);
-                let live_import = |&child: &Id| match &self.tree.nodes[child].kind {
-                    Kind::Import(import) if self.live[child] => Some(import),
-                    _ => None,
-                };
+                let live = node.children.iter().filter(|&&child| self.live[child]);
                 let kept: Vec<Import> =
-                    node.children.iter().filter_map(live_import).cloned().collect();
+                    live.filter_map(|&child| self.tree.nodes[child].import()).cloned().collect();
                 self.result.push_slice(self.source, range.start..keyword);
                 self.result.push_str(&format!(" {};", imports::print(&kept)));
             }

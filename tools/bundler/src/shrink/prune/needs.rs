@@ -150,7 +150,8 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Whether only the glob of a refused crate can supply a type or trait.
     fn is_refused(&self, path: &[&str], meaning: &Meaning) -> bool {
-        let is_named_import = |&id: &Id| matches!(&self.resolver.tree.nodes[id].kind, Kind::Import(import) if !import.is_glob());
+        let is_named_import =
+            |&id: &Id| self.resolver.tree.nodes[id].import().is_some_and(|i| !i.is_glob());
         let may_be_stds: bool = standard::is_in_prelude(path[0])
             || (meaning.may_be_foreign && (path != [self.trait_] || standard::is_trait(path[0])));
         !meaning.refused.is_empty()

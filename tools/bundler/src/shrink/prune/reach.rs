@@ -179,8 +179,18 @@ impl<'a> Search<'a> {
             Usage::Import | Usage::Passed => &NAMESPACES,
         };
         let nodes = &self.tree.nodes;
+        let is_crate = || {
+            let meaning = self.resolver.path(module, path, Namespace::Type);
+            !meaning.is_guessed && meaning.targets.iter().any(|&id| self.tree.is_crate(id))
+        };
+        let is_passed_crate: bool =
+            namespaces.len() == NAMESPACES.len() && self.caution == Caution::Usual && is_crate();
         for &namespace in namespaces {
             let mut meaning = self.resolver.path(module, path, namespace);
+            // A macro that passes on the crate `gcd` does not mean each function of that name.
+            if is_passed_crate && meaning.is_guessed {
+                continue;
+            }
             // A variable may have a module's name, but a module is never an expression.
             let is_module = |&id: &Id| matches!(nodes[id].kind, Kind::Module | Kind::Refused);
             if *usage == Usage::Passed && meaning.targets.iter().any(is_module) {

@@ -1,0 +1,247 @@
+//! Gives a renamed macro its old name back, by an import: at the top of its crate, and in each module
+//! where a call found it by the order of the text or through `#[macro_use]`.
+
+use super::Changes;
+use super::exports::{self, Export, Exports};
+use super::scope::{Module, Scopes};
+use crate::crates::Part;
+use crate::names::calls::{Call, Calls};
+use crate::names::mentions::words;
+use crate::names::standard;
+use crate::names::tree::Namespace;
+use crate::syntax::imports::{self, extern_crate};
+use crate::syntax::macros::defined_at;
+use crate::syntax::source::Edit;
+use crate::syntax::tokens::{Token, attributes_named, find, is_macro_body, is_macro_call, text_at};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub fn rewrite<'a>(
+    top: Module<'a>,
+    exports: &Exports<'a>,
+    scopes: &Scopes<'a>,
+    calls: &Calls<'a>,
+    changes: &mut Changes,
+) {
+    let mut walker = Walker { top, exports, scopes, calls, in_scope: Vec::new(), changes };
+    for &(_, name) in exports.keys().filter(|(owner, _)| *owner == top.part) {
+        walker.import(top, "pub use", name, Found::InText { hides_another: false });
+    }
+    walker.module(top);
+}
+
+struct Walker<'w, 'a> {
+    top: Module<'a>,
+    exports: &'w Exports<'a>,
+    scopes: &'w Scopes<'a>,
+    calls: &'w Calls<'a>,
+    /// The macros that the text has defined so far, and whether each is exported.
+    in_scope: Vec<(&'a str, bool)>,
+    changes: &'w mut Changes,
+}
+
+/// How a name was found under cargo.
+#[derive(Clone, Copy, PartialEq)]
+enum Found {
+    /// In a way that works in a paste too.
+    AsEver,
+    /// It is the crate's own export. Once that is renamed, a macro that it hid would be found.
+    InText {
+        hides_another: bool,
+    },
+    ByMacroUse(Part),
+}
+
+/// A name that is looked up at a call: the call's own, or that of a helper.
+struct Lookup<'a> {
+    call: &'a Token<'a>,
+    is_helper: bool,
+    found: Found,
+}
+
+/// What a module's calls need.
+#[derive(Default)]
+struct Needs<'a> {
+    lookups: BTreeMap<&'a str, Vec<Lookup<'a>>>,
+    /// The exported macros that they write. Imports take these up to the top of the crate.
+    written: BTreeSet<&'a str>,
+}
+
+impl<'w, 'a> Walker<'w, 'a> {
+    fn module(&mut self, module: Module<'a>) -> BTreeSet<&'a str> {
+        let mut needs = Needs::default();
+        self.scan(module, module.body, &mut needs);
+        needs.lookups.into_iter().for_each(|(name, lookups)| self.supply(module, name, &lookups));
+        needs.written
+    }
+
+    fn scan(&mut self, module: Module<'a>, tokens: &'a [Token<'a>], needs: &mut Needs<'a>) {
+        for (index, token) in tokens.iter().enumerate() {
+            let (outer, two_before) = (self.in_scope.len(), index.wrapping_sub(2));
+            if let Some(name) = defined_at(tokens, index) {
+                let is_exported = attributes_named(tokens, index, "macro_export").next().is_some();
+                self.in_scope.push((name, is_exported && self.own(name).is_some()));
+            } else if let Some(inner) = module.inner(tokens, index) {
+                for name in self.module(inner) {
+                    let path = format!("self::{}::{name}", tokens[index - 1].text);
+                    self.changes.import(module, &format!("pub(crate) use {path};"));
+                    needs.written.insert(name);
+                }
+                let attributes = attributes_named(tokens, two_before, "macro_use");
+                let inside = inner.body.iter().filter(|t| t.is_inner_attribute());
+                if !attributes.chain(inside).any(|token| token.attribute() == "macro_use") {
+                    self.in_scope.truncate(outer);
+                }
+            } else if token.is_group() && !is_macro_body(tokens, index) {
+                self.scan(module, &token.children, needs);
+                self.in_scope.truncate(outer);
+            } else if token.text == "use" {
+                self.pass_on(tokens, index);
+            } else if text_at(tokens, index + 1) == "!"
+                && let Some((call, expansion)) = self.calls.made.get(&(module.part, token.start))
+            {
+                if self.calls.writes(expansion, |list, index| list[index].text == "mod") {
+                    self.spell_out(call);
+                }
+                if module.part != Part::Solution && std::ptr::eq(tokens, module.body) {
+                    needs.written.extend(exports::written_by(call, expansion, self.calls));
+                }
+                let own = call.is_bare.then_some((token.name(), false));
+                for (name, is_helper) in expansion.helpers.iter().map(|&h| (h, true)).chain(own) {
+                    let lookup = Lookup { call: token, is_helper, found: self.look_up(name) };
+                    needs.lookups.entry(name).or_default().push(lookup);
+                }
+            }
+        }
+    }
+
+    /// No import reaches a module that a macro writes, so the calls that may end up there get paths.
+    fn spell_out(&mut self, outer: &Call<'a>) {
+        let (part, calls) = (self.top.part, self.calls);
+        let passed = find(&outer.arguments.children, is_macro_call);
+        for token in passed.into_iter().chain([outer.name]) {
+            let Some((call, expansion)) = calls.made.get(&(part, token.start)) else { continue };
+            let macros = expansion.macros.iter().map(|&index| &calls.macros[index]);
+            let helpers = macros.flat_map(|m| m.calls.iter().map(|helper| (m.part, helper)));
+            for (owner, inner) in helpers.chain([(part, call)]).filter(|(_, c)| c.is_bare) {
+                let name: &str = inner.name.name();
+                let Some(path) = self.path(name, self.look_up(name)) else { continue };
+                if owner == part {
+                    self.changes.edits.push(Edit::replace(inner.name.range(), path));
+                } else if token.start != outer.name.start {
+                    self.doubt_helper(token, name);
+                }
+            }
+        }
+    }
+
+    fn doubt_helper(&mut self, call: &Token, helper: &str) {
+        let text =
+            format!("`{}!` calls `{helper}!`, which may be another macro in the paste", call.text);
+        self.changes.doubts.push(self.scopes.assembly.doubt((self.top.part, call.start), text));
+    }
+
+    fn look_up(&self, name: &'a str) -> Found {
+        let mut defined = self.in_scope.iter().rev().filter(|(other, _)| *other == name);
+        match defined.next() {
+            Some((_, true)) => {
+                Found::InText { hides_another: defined.any(|(_, exported)| !exported) }
+            }
+            None => self.macro_use(name).map_or(Found::AsEver, Found::ByMacroUse),
+            Some(_) => Found::AsEver,
+        }
+    }
+
+    /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
+    fn macro_use(&self, name: &'a str) -> Option<Part> {
+        let Module { part, body, .. } = self.top;
+        let (assembly, is_known) = (self.scopes.assembly, self.calls.named.contains_key(name));
+        if !is_known && standard::is_macro(name) {
+            return None;
+        }
+        (0..body.len()).rev().find_map(|index| {
+            let other = *assembly.krate(part).dependencies.get(extern_crate(body, index)?.1)?;
+            let listed = words(attributes_named(body, index, "macro_use").next()?.arguments());
+            // A crate that is left to the judge is not read, and has the macros that no other one has.
+            let is_offered = || match is_known {
+                true => self.scopes.offers_macro(other, name),
+                false => assembly.left_to_judge.contains(&other) && part != Part::Solution,
+            };
+            ((listed.is_empty() || listed.contains(&name)) && is_offered()).then_some(other)
+        })
+    }
+
+    /// Rewrites `use name;` where that passes on a macro which is renamed.
+    fn pass_on(&mut self, tokens: &[Token<'a>], index: usize) {
+        for import in imports::parse(tokens, index).into_iter().flat_map(|(all, _)| all) {
+            if let [name] = import.segments[..]
+                && !self.scopes.crates.contains_key(&(self.top.part, name))
+                && let Some(path) = self.path(name, self.look_up(name))
+            {
+                let text = format!("{path} as {}", import.rename.unwrap_or(name));
+                self.changes.edits.push(Edit::replace(import.start..import.end, text));
+            }
+        }
+    }
+
+    /// An import holds for a whole module, so it serves only if all the calls there mean one macro.
+    fn supply(&mut self, module: Module<'a>, name: &'a str, lookups: &[Lookup<'a>]) {
+        if lookups.iter().all(|lookup| lookup.found == Found::AsEver) {
+            return;
+        }
+        let has_alias: bool = module.braces.is_none() && self.own(name).is_some();
+        let has_import: bool = has_alias || self.scopes.has(module, name, Namespace::Macro);
+        let path = self.path(name, lookups[0].found);
+        let is_served: bool = if has_import {
+            let namesakes = self.calls.named.get(name).into_iter().flatten();
+            let mut namesakes = namesakes.map(|&index| &self.calls.macros[index]);
+            has_alias || namesakes.all(|m| m.part == module.part && m.definition.export.is_some())
+        } else {
+            lookups.iter().all(|lookup| self.path(name, lookup.found) == path)
+        };
+        if is_served && !has_import {
+            self.import(module, "use", name, lookups[0].found);
+        }
+        for &Lookup { call, is_helper, found } in lookups {
+            let needs_path: bool = match found {
+                Found::AsEver => false,
+                Found::InText { hides_another } => hides_another || !is_served,
+                Found::ByMacroUse(_) => !has_import && !is_served,
+            };
+            if needs_path && is_helper {
+                self.doubt_helper(call, name);
+            } else if needs_path {
+                let edit = self.path(name, found).map(|path| Edit::replace(call.range(), path));
+                self.changes.edits.extend(edit);
+            }
+        }
+    }
+
+    fn import(&mut self, module: Module, keyword: &str, name: &'a str, found: Found) {
+        let Some(path) = self.path(name, found) else { return };
+        match self.own(name).filter(|_| matches!(found, Found::InText { .. })) {
+            None => self.changes.import(module, &format!("{keyword} {path};")),
+            Some(export) => {
+                for conditions in &export.conditions {
+                    self.changes.import(
+                        module,
+                        &format!("{conditions}{keyword} {path} as {};", export.written),
+                    );
+                }
+            }
+        }
+    }
+
+    fn path(&self, name: &'a str, found: Found) -> Option<String> {
+        match found {
+            Found::AsEver => None,
+            Found::InText { .. } => Some(format!("crate::{}", self.own(name)?.renamed)),
+            Found::ByMacroUse(other) => {
+                Some(format!("{}::{name}", self.scopes.path(other).join("::")))
+            }
+        }
+    }
+
+    fn own(&self, name: &'a str) -> Option<&'w Export> {
+        self.exports.get(&(self.top.part, name))
+    }
+}
