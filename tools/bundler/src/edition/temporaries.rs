@@ -33,7 +33,7 @@ pub fn at_risk(assembly: &Assembly, compiler: &Compiler, parts: &[Part]) -> Resu
         assembly.parts().filter(|&part| assembly.visible(part).iter().all(is_old)).collect();
     // The lint speaks in 2021. If the newer code does not parse there, the rest can still be asked about.
     for asked in [&all, &old].into_iter().filter(|_| !sites.is_empty()) {
-        let Some(found) = ask(assembly, compiler, asked, &sites)? else { continue };
+        let Some(found) = ask(assembly, compiler, asked, sites.iter().collect())? else { continue };
         let is_unasked = |site: &Site| {
             !asked.contains(&site.place.0)
                 || (*asked != all && site.is_in_macro && site.scrutinee.is_some())
@@ -48,7 +48,7 @@ fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
     parts: &[Part],
-    sites: &[Site],
+    mut sites: Vec<&Site>,
 ) -> Result<Option<Vec<Place>>> {
     let mut changes = Changes::new();
     for (number, Site { place: (part, start), scrutinee, .. }) in sites.iter().enumerate() {
@@ -64,14 +64,18 @@ fn ask(
         Question::of(assembly, parts, &format!("pub mod {} {{", assembly.home), changes)?;
     let arguments = [super::lint_arguments(2024), vec!["--crate-type=lib".to_owned()]].concat();
     let diagnosis = question.ask(compiler, 2021, &arguments)?;
-    // The witnesses draw errors about borrows, which come after the lint and have a number.
-    if diagnosis.errors().any(|error| error.code.is_none()) {
-        return Ok(None);
-    }
-    let site_at = |span: &DiagnosticSpan| {
-        let word: &str = question.text.get(span.byte_start as usize..span.byte_end as usize)?;
-        sites.get(word.strip_prefix(WITNESS)?.parse::<usize>().ok()?)
+    let number_at = |span: &DiagnosticSpan| {
+        let text: &str = question.text.get(span.byte_start as usize..)?.trim_start_matches("let ");
+        text.strip_prefix(WITNESS)?.split(':').next()?.parse::<usize>().ok()
     };
+    // The witnesses draw errors about borrows, which come after the lint and have a code.
+    if let Some(error) = diagnosis.errors().find(|error| error.code.is_none()) {
+        // Braces that take no `let`, such as some that a macro is given, are no block.
+        let Some(number) = error.spans.iter().find_map(number_at) else { return Ok(None) };
+        sites.remove(number);
+        return ask(assembly, compiler, parts, sites);
+    }
+    let site_at = |span: &DiagnosticSpan| sites.get(number_at(span)?);
     // A note points at each destructor that rustc can name. It cannot name that of an `impl Deref`.
     let has_effect = |finding: &Diagnostic| {
         let mut destructors = finding.children.iter().flat_map(|note| &note.spans);
@@ -138,6 +142,7 @@ fn is_operand(tokens: &[Token], index: usize, is_in_block: bool) -> bool {
         "" => !is_in_block || after == ".",
         "=" => after != ";" || !statement.any(|token| token.text == "let"),
         "if" | "while" | "|" => !matches!(after, "" | ";" | ",") && !after.starts_with('{'),
-        before => ", : + - * / % & ^ < .. match in".split(' ').any(|operator| operator == before),
+        "," => !statement.any(|token| token.text == "where"),
+        before => ": + - * / % & ^ < .. match in".split(' ').any(|operator| operator == before),
     }
 }
