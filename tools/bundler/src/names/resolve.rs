@@ -192,10 +192,10 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.guessed.borrow().get(&(from, name, namespace)) {
             return known.clone();
         }
-        let visible = &self.tree.visible[&self.tree.nodes[from].part];
+        let nameable = &self.tree.nameable[&self.tree.nodes[from].part];
         let mut lookup = Lookup { is_guess: true, ..Lookup::new(name, namespace) };
         for &module in
-            self.modules.iter().filter(|&&id| visible.contains(&self.tree.nodes[id].part))
+            self.modules.iter().filter(|&&id| nameable.contains(&self.tree.nodes[id].part))
         {
             meaning.absorb(self.look_up(module, self.is_within(from, module), &mut lookup));
         }

@@ -75,6 +75,8 @@ pub struct Tree<'a> {
     pub roots: BTreeMap<Part, Id>,
     /// The parts whose items each part may get to use, itself among them.
     pub visible: BTreeMap<Part, BTreeSet<Part>>,
+    /// Those of them that a path can lead into: its dependencies, and what these may pass on.
+    pub nameable: BTreeMap<Part, BTreeSet<Part>>,
     /// What each module declares or imports by name.
     pub names: HashMap<(Id, &'a str), Vec<Declaration>>,
     pub globs: HashMap<Id, Vec<Id>>,
@@ -117,7 +119,27 @@ impl<'a> Tree<'a> {
         }
         let mut definitions = tree.definitions(lexed);
         tree.add_hidden_in(ROOT, &mut definitions);
+        let passers: BTreeSet<Part> = tree.parts_that_pass_on(assembly);
+        for part in assembly.parts() {
+            let users =
+                assembly.crates.closure(part, |other| other == part || passers.contains(&other));
+            let used = users.iter().flat_map(|&user| assembly.krate(user).dependencies.values());
+            tree.nameable.insert(part, used.copied().chain([part]).collect());
+        }
         tree
+    }
+
+    /// Another crate may get at their dependencies, through an import or a macro of theirs.
+    fn parts_that_pass_on(&self, assembly: &Assembly) -> BTreeSet<Part> {
+        let passes_on = |(id, node): &(Id, &Node)| {
+            let is_crate = |name: &&str| {
+                *name == assembly.home || assembly.krate(node.part).dependencies.contains_key(*name)
+            };
+            let has_crate = node.import().is_some_and(|import| import.path().iter().any(is_crate));
+            self.open_modules.contains(id)
+                || (node.is_public && (has_crate || matches!(node.kind, Kind::Macro)))
+        };
+        self.nodes.iter().enumerate().filter(passes_on).map(|(_, node)| node.part).collect()
     }
 
     fn add_item(&mut self, module: Id, item: Item<'a, 'a>) {

@@ -51,15 +51,15 @@ pub fn refusal(assembly: &Assembly) -> Result<Option<Refusal>> {
         user = next;
     }
 
-    if assembly.krate(user).is_users() {
-        // Only a macro from elsewhere names it.
-        user = refused;
-    }
+    // Then only a macro from elsewhere names it.
+    let is_unnamed: bool = assembly.krate(user).is_users();
+    let user: Part = if is_unnamed { refused } else { user };
 
     let name = |part: Part| &assembly.krate(part).package.name;
     let (first, asked_for) = steps.first().copied().unwrap_or((Place::default(), refused));
+    let last: Part = if steps.len() > 1 { user } else { asked_for };
     let subject =
-        if assembly.krate(user).refusal().is_some() { "it" } else { "a crate that it needs" };
+        if assembly.krate(last).refusal().is_some() { "it" } else { "a crate that it needs" };
     let mut cause = format!("{subject} {}", reason_below(user).unwrap_or_default());
     if let [_, .., ((part, offset), _)] = steps[..] {
         let line = assembly.source(part).origin(offset).map(|origin| format!("at {origin} "));
@@ -67,6 +67,6 @@ pub fn refusal(assembly: &Assembly) -> Result<Option<Refusal>> {
     }
     let text = format!("the crate `{}` cannot be bundled: {cause}", name(asked_for));
     let message: String = assembly.source(Part::Solution).error(first.1, text).to_string();
-    let is_suspect: bool = steps.len() > 1 && !assembly.krate(user).is_users();
+    let is_suspect: bool = steps.len() > 1 || is_unnamed;
     Ok(Some(Refusal { message, suspect: is_suspect.then_some(user) }))
 }

@@ -140,7 +140,21 @@ impl<'a> Search<'a> {
                 self.mention(mention, module, life);
             }
         }
-        node.mentions.members.iter().for_each(|member| self.call(member, module, life));
+        let is_importing_call: bool =
+            matches!(node.kind, Kind::MacroCall) && node.hidden.has_own_scopes;
+        for &member in &node.mentions.members {
+            if !(is_importing_call && self.is_crate(&[member], module)) {
+                self.call(member, module, life);
+            }
+        }
+    }
+
+    /// A macro that passes on the crate `gcd` does not mean each function and method of that name.
+    fn is_crate(&self, path: &[&'a str], module: Id) -> bool {
+        let meaning = self.resolver.path(module, path, Namespace::Type);
+        self.caution == Caution::Usual
+            && !meaning.is_guessed
+            && meaning.targets.iter().any(|&id| self.tree.is_crate(id))
     }
 
     /// Keeps every import from outside the bundle that is in scope: any may be a trait in use.
@@ -179,15 +193,10 @@ impl<'a> Search<'a> {
             Usage::Import | Usage::Passed => &NAMESPACES,
         };
         let nodes = &self.tree.nodes;
-        let is_crate = || {
-            let meaning = self.resolver.path(module, path, Namespace::Type);
-            !meaning.is_guessed && meaning.targets.iter().any(|&id| self.tree.is_crate(id))
-        };
         let is_passed_crate: bool =
-            namespaces.len() == NAMESPACES.len() && self.caution == Caution::Usual && is_crate();
+            namespaces.len() == NAMESPACES.len() && self.is_crate(path, module);
         for &namespace in namespaces {
             let mut meaning = self.resolver.path(module, path, namespace);
-            // A macro that passes on the crate `gcd` does not mean each function of that name.
             if is_passed_crate && meaning.is_guessed {
                 continue;
             }
