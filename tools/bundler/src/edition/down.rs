@@ -11,8 +11,6 @@ use anyhow::Result;
 /// The lints for code that both editions accept and read differently.
 const CHANGES: [&str; 4] =
     ["if_let_rescope", "tail_expr_drop_order", "boxed_slice_into_iter", EXPR_FRAGMENT];
-/// Without one of these, no temporary holds anything that other code could wait for.
-const HOLDERS: [&str; 4] = ["RefCell", "Mutex", "RwLock", "Drop"];
 
 pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Doubt>> {
     let edition = compiler.edition;
@@ -36,11 +34,8 @@ pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<
             whole.place_of(span).filter(|&place| !is_noise(finding, place, assembly, &given));
         findings.extend(place.map(|place| (place, &*finding.message)));
     }
-    if assembly.users_write(&HOLDERS) {
-        let newer: Vec<Part> = assembly.parts().filter(|&part| is_newer(part)).collect();
-        let places = temporaries::at_risk(assembly, compiler, &newer)?.into_iter();
-        findings.extend(places.map(|place| (place, "a temporary is dropped later")));
-    }
+    let places = temporaries::dropped_later(assembly, compiler)?.into_iter();
+    findings.extend(places.map(|place| (place, "a temporary is dropped later")));
     let mut doubts: Vec<Doubt> = Vec::new();
     for (place, cause) in findings {
         let doubt: Doubt = doubt_of_finding(assembly, edition, place, cause);

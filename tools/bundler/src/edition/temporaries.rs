@@ -3,7 +3,7 @@
 //! They do report a temporary that outlives a variable with a destructor, so each such site is given one.
 
 use crate::assembly::{Assembly, Place};
-use crate::crates::Part;
+use crate::crates::{Crate, Part};
 use crate::rustc::Compiler;
 use crate::rustc::question::{Changes, Question};
 use crate::syntax::extent;
@@ -14,42 +14,70 @@ use std::ops::Range;
 
 const WITNESS: &str = "witness_of_site_";
 
+/// With one of these, a program that runs could tell that one of std's guards is dropped sooner.
+const TRIALS: [&str; 5] = ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
+
 struct Site {
     place: Place,
     /// What an `if let` matches. A block has none.
     scrutinee: Option<Range<usize>>,
-    is_in_macro: bool,
+    within: Within,
 }
 
-/// The places in some parts where the editions may drop a temporary with an effect at different times.
-pub fn at_risk(assembly: &Assembly, compiler: &Compiler, parts: &[Part]) -> Result<Vec<Place>> {
-    let mut sites: Vec<Site> = Vec::new();
-    for (&part, tokens) in assembly.lex()?.iter().filter(|(part, _)| parts.contains(part)) {
-        find_sites(part, tokens, (true, false), &mut sites);
-    }
-    let all: Vec<Part> = assembly.parts().collect();
-    let is_old = |part: &Part| assembly.krate(*part).year() < 2024;
-    let old: Vec<Part> =
-        assembly.parts().filter(|&part| assembly.visible(part).iter().all(is_old)).collect();
-    // The lint speaks in 2021. If the newer code does not parse there, the rest can still be asked about.
-    for asked in [&all, &old].into_iter().filter(|_| !sites.is_empty()) {
-        let Some(found) = ask(assembly, compiler, asked, sites.iter().collect())? else { continue };
-        let is_unasked = |site: &Site| {
-            !asked.contains(&site.place.0)
-                || (*asked != all && site.is_in_macro && site.scrutinee.is_some())
-        };
-        let unasked = sites.iter().filter(|site| is_unasked(site));
-        return Ok(unasked.map(|site| site.place).chain(found).collect());
-    }
-    Ok(sites.iter().map(|site| site.place).collect())
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Block,
+    List,
+    /// What a macro writes may be an operand where it is called.
+    Macro,
 }
 
+/// The places in edition 2024 where 2021 would keep a temporary that other code may wait for.
+pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Place>> {
+    if !assembly.users_write(&["RefCell", "Mutex", "RwLock", "Drop"]) {
+        return Ok(Vec::new());
+    }
+    let sites: Vec<Site> = sites(assembly, |krate| krate.year() >= 2024)?;
+    let found =
+        ask(assembly, compiler, &assembly.parts().collect::<Vec<Part>>(), sites.iter().collect())?;
+    Ok(found.unwrap_or_else(|| sites.iter().map(|site| site.place).collect()))
+}
+
+/// The places in the user's older code where 2024 would drop a temporary sooner, to some effect.
+pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Place>> {
+    let has_trial: bool = assembly.users_write(&TRIALS);
+    if !has_trial && !assembly.users_write(&["Drop"]) {
+        return Ok(Vec::new());
+    }
+    let sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
+    let mut parts: Vec<Part> = assembly.parts().collect();
+    if let Some(found) = ask(assembly, compiler, &parts, sites.iter().collect())? {
+        return Ok(found);
+    }
+    // The lint speaks in 2021, and the newer code does not parse there.
+    parts.retain(|&part| {
+        assembly.visible(part).iter().all(|&used| assembly.krate(used).year() < 2024)
+    });
+    let found: Option<Vec<Place>> = ask(assembly, compiler, &parts, sites.iter().collect())?;
+    let has_guard: bool = has_trial || assembly.users_write(&["Deref"]);
+    let is_unseen = |site: &&Site| {
+        let was_asked: bool = found.is_some() && parts.contains(&site.place.0);
+        (site.within == Within::Macro && site.scrutinee.is_some()) || (has_guard && !was_asked)
+    };
+    let unseen = sites.iter().filter(is_unseen).map(|site| site.place);
+    Ok(unseen.chain(found.iter().flatten().copied()).collect())
+}
+
+/// There is no answer if the code does not parse.
 fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
     parts: &[Part],
     mut sites: Vec<&Site>,
 ) -> Result<Option<Vec<Place>>> {
+    if sites.is_empty() {
+        return Ok(Some(Vec::new()));
+    }
     let mut changes = Changes::new();
     for (number, Site { place: (part, start), scrutinee, .. }) in sites.iter().enumerate() {
         let witness = format!("let {WITNESS}{number}: ::std::boxed::Box<dyn Send> = Box::new(());");
@@ -89,12 +117,21 @@ fn ask(
     Ok(Some(found.map(|site| site.place).collect()))
 }
 
-fn find_sites(part: Part, tokens: &[Token], within: (bool, bool), sites: &mut Vec<Site>) {
-    let (is_in_block, is_in_macro) = within;
+fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<Site>> {
+    let mut sites: Vec<Site> = Vec::new();
+    for (&part, tokens) in
+        assembly.lex()?.iter().filter(|(part, _)| is_wanted(assembly.krate(**part)))
+    {
+        find_sites(part, tokens, Within::Block, &mut sites);
+    }
+    Ok(sites)
+}
+
+fn find_sites(part: Part, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
     for (index, token) in tokens.iter().enumerate() {
-        let is_operand = || is_operand(tokens, index, is_in_block);
+        let is_operand = || is_operand(tokens, index, within == Within::Block);
         let mut add =
-            |scrutinee| sites.push(Site { place: (part, token.start), scrutinee, is_in_macro });
+            |scrutinee| sites.push(Site { place: (part, token.start), scrutinee, within });
         if let Some((scrutinee, otherwise)) = if_let(&tokens[index..]) {
             if has_call(scrutinee) && (has_call(otherwise) || is_operand()) {
                 add(Some(range_of(scrutinee)));
@@ -105,12 +142,14 @@ fn find_sites(part: Part, tokens: &[Token], within: (bool, bool), sites: &mut Ve
         {
             add(None);
         }
-        // A pattern is no code. What a macro writes may be an operand where it is called.
-        if text_at(tokens, index + 1) != "=>" {
-            let is_in_macro: bool = is_in_macro || is_macro_body(tokens, index);
-            let is_block: bool = token.kind == Kind::Braces && !is_in_macro;
-            find_sites(part, &token.children, (is_block, is_in_macro), sites);
-        }
+        let inner: Within = match token.kind {
+            // A pattern is no code.
+            _ if text_at(tokens, index + 1) == "=>" => continue,
+            _ if within == Within::Macro || is_macro_body(tokens, index) => Within::Macro,
+            Kind::Braces => Within::Block,
+            _ => Within::List,
+        };
+        find_sites(part, &token.children, inner, sites);
     }
 }
 

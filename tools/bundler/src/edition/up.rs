@@ -16,10 +16,6 @@ use std::ops::Range;
 /// Suggestions that overlap take a round each.
 const MAX_ROUNDS: usize = 4;
 
-/// With one of these, a program that runs could tell that a temporary is dropped sooner.
-const WATCHERS: [&str; 6] =
-    ["Drop", "try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
-
 /// Some replacements that only work together.
 type Suggestion = Vec<(Part, Range<usize>, String)>;
 
@@ -38,18 +34,13 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     if goal < 2024 {
         return Ok(());
     }
-    let older: Vec<Part> =
-        assembly.parts().filter(|&part| assembly.krate(part).year() < goal).collect();
-    if !older.is_empty() && older.len() < assembly.sources.len() {
+    let is_older = |part: Part| assembly.krate(part).year() < goal;
+    if assembly.parts().any(is_older) && !assembly.parts().all(is_older) {
         mend_patterns(assembly, compiler)?;
     }
-    if assembly.users_write(&WATCHERS) {
-        let own: Vec<Part> =
-            older.into_iter().filter(|&part| assembly.krate(part).is_users()).collect();
-        for place in temporaries::at_risk(assembly, compiler, &own)? {
-            let cause: &str = "a temporary is dropped sooner";
-            assembly.doubts.push(doubt_of_finding(assembly, compiler.edition, place, cause));
-        }
+    for place in temporaries::dropped_sooner(assembly, compiler)? {
+        let cause: &str = "a temporary is dropped sooner";
+        assembly.doubts.push(doubt_of_finding(assembly, compiler.edition, place, cause));
     }
     let unseen: Suggestion = unseen_by_lints(&assembly.lex()?);
     apply(assembly, vec![unseen]);

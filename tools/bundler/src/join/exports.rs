@@ -4,12 +4,10 @@
 use super::scope::Scopes;
 use crate::assembly::Assembly;
 use crate::crates::Part;
-use crate::names::calls::{Call, Calls, Expansion};
-use crate::names::mentions::words;
-use crate::syntax::macros::definitions;
+use crate::names::calls::Calls;
 use crate::syntax::source::Edit;
-use crate::syntax::tokens::{Kind, Token, find, is_macro_call, text_before, walk};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use crate::syntax::tokens::{Token, find, is_macro_call, text_before, walk};
+use std::collections::{BTreeMap, HashSet};
 
 pub struct Export {
     pub renamed: String,
@@ -84,25 +82,4 @@ pub fn rename(part: Part, exports: &Exports, scopes: &Scopes, calls: &Calls) -> 
         });
     }
     edits
-}
-
-/// The exported macros that a call writes. A name that it is passed counts if something calls that.
-pub fn written_by<'a>(
-    call: &Call<'a>,
-    expansion: &Expansion,
-    calls: &Calls<'a>,
-) -> BTreeSet<&'a str> {
-    let bodies = expansion.macros.iter().map(|&index| calls.macros[index].definition.body);
-    let written = bodies.chain([call.arguments]).flat_map(|group| definitions(&group.children));
-    let is_called = |word: &&str| calls.made.values().any(|(other, _)| other.name.name() == *word);
-    let mut names: BTreeSet<&str> = BTreeSet::new();
-    for found in written.filter(|found| found.export.is_some()) {
-        match found.name.kind {
-            Kind::Variable => {
-                names.extend(words(&call.arguments.children).into_iter().filter(is_called))
-            }
-            _ => names.extend([found.name.text]),
-        }
-    }
-    names
 }

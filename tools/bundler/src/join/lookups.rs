@@ -2,7 +2,7 @@
 //! where a call found it by the order of the text or through `#[macro_use]`.
 
 use super::Changes;
-use super::exports::{self, Export, Exports};
+use super::exports::{Export, Exports};
 use super::scope::{Module, Scopes};
 use crate::crates::Part;
 use crate::names::calls::{Call, Calls};
@@ -103,7 +103,10 @@ impl<'w, 'a> Walker<'w, 'a> {
                     self.spell_out(call);
                 }
                 if module.part != Part::Solution && std::ptr::eq(tokens, module.body) {
-                    needs.written.extend(exports::written_by(call, expansion, self.calls));
+                    let defined = self.calls.defined_by((module.part, token.start)).into_iter();
+                    needs.written.extend(
+                        defined.filter_map(|(name, is_exported)| is_exported.then_some(name)),
+                    );
                 }
                 let own = call.is_bare.then_some((token.name(), false));
                 for (name, is_helper) in expansion.helpers.iter().map(|&h| (h, true)).chain(own) {

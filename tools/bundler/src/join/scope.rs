@@ -151,7 +151,8 @@ impl<'a> Scopes<'a> {
             return true;
         }
         let has_namesake = || self.namesakes.iter().any(|(_, other)| *other == name);
-        if !is_named && !(is_type && all.iter().any(Import::is_glob) && has_namesake()) {
+        let may_come_by_glob = || is_type && all.iter().any(Import::is_glob) && has_namesake();
+        if !is_named && !may_come_by_glob() {
             return false;
         }
         let resolver: &Resolver = (self.resolver)();

@@ -143,6 +143,30 @@ impl<'a> Calls<'a> {
         own
     }
 
+    /// The macros that a call defines, and whether each is exported. A word that it is passed counts as
+    /// such a name if something calls or imports that.
+    pub fn defined_by(&self, place: Place) -> Vec<(&'a str, bool)> {
+        let Some((call, expansion)) = self.made.get(&place) else { return Vec::new() };
+        let is_used = |word: &&str| {
+            self.made
+                .values()
+                .any(|(other, made)| other.name.name() == *word || made.helpers.contains(word))
+                || self.imported.iter().any(|(_, name)| name == word)
+        };
+        let bodies = expansion.macros.iter().map(|&index| self.macros[index].definition.body);
+        let mut defined: Vec<(&str, bool)> = Vec::new();
+        for found in bodies.chain([call.arguments]).flat_map(|group| definitions(&group.children)) {
+            let names: Vec<&str> = match found.name.kind {
+                Kind::Variable => {
+                    words(&call.arguments.children).into_iter().filter(is_used).collect()
+                }
+                _ => vec![found.name.name()],
+            };
+            defined.extend(names.into_iter().map(|name| (name, found.export.is_some())));
+        }
+        defined
+    }
+
     /// Whether a token in the rules of an expansion's macros passes a test.
     pub fn writes(&self, expansion: &Expansion, test: fn(&[Token], usize) -> bool) -> bool {
         let mut bodies = expansion.macros.iter().map(|&index| self.macros[index].definition.body);

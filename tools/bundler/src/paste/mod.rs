@@ -8,7 +8,6 @@ pub mod warnings;
 use crate::assembly::{Assembly, Lexed};
 use crate::crates::Part;
 use crate::names::calls::Calls;
-use crate::names::mentions::words;
 use crate::rustc::Compiler;
 use crate::syntax::imports;
 use crate::syntax::items::{head_length, items};
@@ -166,22 +165,12 @@ fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
     let calls = Calls::find(assembly, lexed);
     let mut defined: Vec<&str> = Vec::new();
     for item in items(&lexed[&Part::Solution]) {
-        if item.keyword == "macro_rules" || item.is_macro_call() || item.has_attribute("macro_use")
-        {
+        if item.is_macro_call() {
+            let written =
+                item.tokens.iter().flat_map(|t| calls.defined_by((Part::Solution, t.start)));
+            defined.extend(written.map(|(name, _)| name));
+        } else if item.keyword == "macro_rules" || item.has_attribute("macro_use") {
             defined.extend(definitions(item.tokens).iter().map(|found| found.name.name()));
-        }
-        let made = item.tokens.iter().filter_map(|t| calls.made.get(&(Part::Solution, t.start)));
-        for &index in
-            made.flat_map(|(_, expansion)| &expansion.macros).filter(|_| item.is_macro_call())
-        {
-            for written in definitions(&calls.macros[index].definition.body.children) {
-                let is_passed: bool = written.name.text.starts_with('$');
-                defined.extend(if is_passed {
-                    words(item.tokens)
-                } else {
-                    vec![written.name.name()]
-                });
-            }
         }
     }
     if defined.is_empty() {
