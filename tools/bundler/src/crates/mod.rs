@@ -150,7 +150,7 @@ fn root_of(package: &Package, is_member: bool) -> Root {
     }
 }
 
-fn library_of(package: &Package) -> Option<&Target> {
+pub fn library_of(package: &Package) -> Option<&Target> {
     package
         .targets
         .iter()

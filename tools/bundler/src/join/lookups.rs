@@ -9,11 +9,12 @@ use crate::names::calls::{Call, Calls};
 use crate::names::mentions::words;
 use crate::names::standard;
 use crate::names::tree::Namespace;
+use crate::read;
 use crate::syntax::imports::{self, extern_crate};
 use crate::syntax::macros::defined_at;
 use crate::syntax::source::Edit;
 use crate::syntax::tokens::{Token, attributes_named, find, is_macro_body, is_macro_call, text_at};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub fn rewrite<'a>(
     top: Module<'a>,
@@ -22,7 +23,9 @@ pub fn rewrite<'a>(
     calls: &Calls<'a>,
     changes: &mut Changes,
 ) {
-    let mut walker = Walker { top, exports, scopes, calls, in_scope: Vec::new(), changes };
+    let macro_uses = (0..top.body.len()).filter_map(|i| MacroUse::at(top, i, scopes)).collect();
+    let mut walker =
+        Walker { top, exports, scopes, calls, macro_uses, in_scope: Vec::new(), changes };
     for &(_, name) in exports.keys().filter(|(owner, _)| *owner == top.part) {
         walker.import(top, "pub use", name, Found::InText { hides_another: false });
     }
@@ -34,9 +37,31 @@ struct Walker<'w, 'a> {
     exports: &'w Exports<'a>,
     scopes: &'w Scopes<'a>,
     calls: &'w Calls<'a>,
+    macro_uses: Vec<MacroUse<'a>>,
     /// The macros that the text has defined so far, and whether each is exported.
     in_scope: Vec<(&'a str, bool)>,
     changes: &'w mut Changes,
+}
+
+/// A `#[macro_use] extern crate`.
+struct MacroUse<'a> {
+    part: Part,
+    /// The names that it is limited to, if any.
+    listed: Vec<&'a str>,
+    /// The macros of a crate that is refused or left to the judge, which `calls` does not know.
+    unpasted: Option<HashSet<String>>,
+}
+
+impl<'a> MacroUse<'a> {
+    fn at(top: Module<'a>, index: usize, scopes: &Scopes) -> Option<Self> {
+        let (assembly, name) = (scopes.assembly, extern_crate(top.body, index)?.1);
+        let part: Part = *assembly.krate(top.part).dependencies.get(name)?;
+        let listed = words(attributes_named(top.body, index, "macro_use").next()?.arguments());
+        let krate = assembly.krate(part);
+        let is_unpasted: bool = krate.refusal().is_some() || assembly.left_to_judge.contains(&part);
+        let unpasted = is_unpasted.then(|| read::macros_of(krate).unwrap_or_default());
+        Some(Self { part, listed, unpasted })
+    }
 }
 
 /// How a name was found under cargo.
@@ -156,21 +181,19 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
     fn macro_use(&self, name: &'a str) -> Option<Part> {
-        let Module { part, body, .. } = self.top;
-        let (assembly, is_known) = (self.scopes.assembly, self.calls.named.contains_key(name));
-        if !is_known && standard::is_macro(name) {
-            return None;
-        }
-        (0..body.len()).rev().find_map(|index| {
-            let other = *assembly.krate(part).dependencies.get(extern_crate(body, index)?.1)?;
-            let listed = words(attributes_named(body, index, "macro_use").next()?.arguments());
-            // A crate that is left to the judge is not read, and has the macros that no other one has.
-            let is_offered = || match is_known {
-                true => self.scopes.offers_macro(other, name),
-                false => assembly.left_to_judge.contains(&other) && part != Part::Solution,
-            };
-            ((listed.is_empty() || listed.contains(&name)) && is_offered()).then_some(other)
-        })
+        let is_known: bool = self.calls.named.contains_key(name);
+        let is_offered = |used: &&MacroUse| match &used.unpasted {
+            None => is_known && self.scopes.offers_macro(used.part, name),
+            Some(macros) if is_known || standard::is_macro(name) => macros.contains(name),
+            // The judge's crate has the macros that no other one has, however it came by them.
+            Some(_) => {
+                self.scopes.assembly.left_to_judge.contains(&used.part)
+                    && self.top.part != Part::Solution
+            }
+        };
+        let all = self.macro_uses.iter().rev();
+        let mut listing = all.filter(|used| used.listed.is_empty() || used.listed.contains(&name));
+        Some(listing.find(is_offered)?.part)
     }
 
     /// Rewrites `use name;` where that passes on a macro which is renamed.
@@ -208,7 +231,11 @@ impl<'w, 'a> Walker<'w, 'a> {
             let needs_path: bool = match found {
                 Found::AsEver => false,
                 Found::InText { hides_another } => hides_another || !is_served,
-                Found::ByMacroUse(_) => !has_import && !is_served,
+                Found::ByMacroUse(other) => {
+                    // A refusal gives the line of the first path to its crate.
+                    let is_refused: bool = self.scopes.assembly.krate(other).refusal().is_some();
+                    !has_import && (!is_served || (is_refused && !is_helper))
+                }
             };
             if needs_path && is_helper {
                 self.doubt_helper(call, name);

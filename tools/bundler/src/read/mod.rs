@@ -9,10 +9,10 @@ mod load;
 mod tidy;
 
 use crate::assembly::Assembly;
-use crate::crates::{Part, Root};
+use crate::crates::{Crate, Part, Root, library_of};
 use crate::syntax::source::{Edit, Source};
-use crate::syntax::tokens::{find, text_at};
-use crate::syntax::{lexer, macros};
+use crate::syntax::tokens::{attributes_named, find, text_at, text_before};
+use crate::syntax::{imports, lexer, macros};
 use crate::{Crates, Options};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -66,6 +66,23 @@ pub fn read<'a>(
     cfg::settle_all(&mut assembly)?;
     adapt(&mut assembly)?;
     Ok(assembly)
+}
+
+/// The macros that a crate which is not pasted may have at its top, as far as its own text shows.
+pub fn macros_of(krate: &Crate) -> Option<HashSet<String>> {
+    let root: &Path = library_of(&krate.package)?.src_path.as_ref();
+    let source: Source = load::load(root, &mut Vec::new()).ok()?;
+    let source = cfg::without_items_off(&source, &lexer::lex(&source).ok()?, &krate.features);
+    let tokens = lexer::lex(&source).ok()?;
+    let exported = macros::definitions(&tokens).into_iter().filter(|m| m.export.is_some());
+    let mut names: Vec<&str> = exported.map(|definition| definition.name.name()).collect();
+    for index in (0..tokens.len()).filter(|&index| text_before(&tokens, index) == "pub") {
+        let passed_on = imports::parse(&tokens, index).into_iter().flat_map(|(all, _)| all);
+        names.extend(passed_on.filter_map(|import| import.binding()));
+        let procedural = attributes_named(&tokens, index, "proc_macro");
+        names.extend(procedural.map(|_| text_at(&tokens, index + 1)));
+    }
+    Some(names.into_iter().map(str::to_owned).collect())
 }
 
 fn adapt(assembly: &mut Assembly) -> Result<()> {
