@@ -60,7 +60,7 @@ fn macros_given_new_expressions(calls: &Calls) -> Vec<(Part, Range<usize>)> {
     let mut given = Vec::new();
     for (_, expansion) in calls.made.values() {
         if expansion.arguments.iter().any(|group| has_new_expression(&group.children)) {
-            let macros = expansion.macros.iter().map(|&index| &calls.macros[index]);
+            let macros = calls.expanded(expansion);
             given.extend(macros.map(|found| (found.part, found.definition.body.range())));
         }
     }

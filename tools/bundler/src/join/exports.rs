@@ -49,7 +49,7 @@ pub fn rename(part: Part, exports: &Exports, scopes: &Scopes, calls: &Calls) -> 
         match (found.definition.export, exports.get(&(part, name.name()))) {
             (None, _) => {}
             (Some(attribute), Some(export)) if !found.definition.is_generated => {
-                is_local = attribute.text.contains("local_inner_macros");
+                is_local = found.definition.has_local_helpers();
                 edits.push(Edit::replace(attribute.range(), "#[macro_export]"));
                 edits.push(Edit::replace(name.range(), &export.renamed));
             }

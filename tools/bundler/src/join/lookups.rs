@@ -148,7 +148,7 @@ impl<'w, 'a> Walker<'w, 'a> {
         let passed = find(&outer.arguments.children, is_macro_call);
         for token in passed.into_iter().chain([outer.name]) {
             let Some((call, expansion)) = calls.made.get(&(part, token.start)) else { continue };
-            let macros = expansion.macros.iter().map(|&index| &calls.macros[index]);
+            let macros = calls.expanded(expansion);
             let helpers = macros.flat_map(|m| m.calls.iter().map(|helper| (m.part, helper)));
             for (owner, inner) in helpers.chain([(part, call)]).filter(|(_, c)| c.is_bare) {
                 let name: &str = inner.name.name();
@@ -198,7 +198,7 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// Rewrites `use name;` where that passes on a macro which is renamed.
     fn pass_on(&mut self, tokens: &[Token<'a>], index: usize) {
-        for import in imports::parse(tokens, index).into_iter().flat_map(|(all, _)| all) {
+        for import in imports::at(tokens, index) {
             if let [name] = import.segments[..]
                 && !self.scopes.crates.contains_key(&(self.top.part, name))
                 && let Some(path) = self.path(name, self.look_up(name))

@@ -166,9 +166,9 @@ impl<'p, 'a> Paths<'p, 'a> {
 
     /// The crates that a call's macros name, where only the caller's scope can tell what is meant.
     fn left_to_caller(&self, call: Place) -> Vec<&'a str> {
-        let expanded = self.calls.made.get(&call).into_iter().flat_map(|(_, made)| &made.macros);
+        let Some((_, expansion)) = self.calls.made.get(&call) else { return Vec::new() };
         let mut names: Vec<&str> = Vec::new();
-        for found in expanded.map(|&index| &self.calls.macros[index]) {
+        for found in self.calls.expanded(expansion) {
             let heads =
                 tokens::find(&found.definition.body.children, is_head).into_iter().map(Token::name);
             names.extend(heads.filter(|name| {

@@ -54,9 +54,8 @@ impl<'a> Calls<'a> {
         let (mut calls, mut made, mut renames) = (Self::default(), Vec::new(), Vec::new());
         for (&part, tokens) in lexed {
             for definition in definitions(tokens) {
-                let is_local = definition.export.is_some_and(|e| !e.arguments().is_empty());
                 let mut inner: Vec<Call> = calls_in(&definition.body.children);
-                inner.iter_mut().for_each(|call| call.is_bare &= !is_local);
+                inner.iter_mut().for_each(|call| call.is_bare &= !definition.has_local_helpers());
                 calls.named.entry(definition.name.name()).or_default().push(calls.macros.len());
                 calls.macros.push(Macro { part, definition, callers: Vec::new(), calls: inner });
             }
@@ -143,6 +142,10 @@ impl<'a> Calls<'a> {
         own
     }
 
+    pub fn expanded(&self, expansion: &Expansion) -> impl Iterator<Item = &Macro<'a>> {
+        expansion.macros.iter().map(|&index| &self.macros[index])
+    }
+
     /// The macros that a call defines, and whether each is exported. A word that it is passed counts as
     /// such a name if something calls or imports that.
     pub fn defined_by(&self, place: Place) -> Vec<(&'a str, bool)> {
@@ -153,7 +156,7 @@ impl<'a> Calls<'a> {
                 .any(|(other, made)| other.name.name() == *word || made.helpers.contains(word))
                 || self.imported.iter().any(|(_, name)| name == word)
         };
-        let bodies = expansion.macros.iter().map(|&index| self.macros[index].definition.body);
+        let bodies = self.expanded(expansion).map(|found| found.definition.body);
         let mut defined: Vec<(&str, bool)> = Vec::new();
         for found in bodies.chain([call.arguments]).flat_map(|group| definitions(&group.children)) {
             let names: Vec<&str> = match found.name.kind {
@@ -169,8 +172,8 @@ impl<'a> Calls<'a> {
 
     /// Whether a token in the rules of an expansion's macros passes a test.
     pub fn writes(&self, expansion: &Expansion, test: fn(&[Token], usize) -> bool) -> bool {
-        let mut bodies = expansion.macros.iter().map(|&index| self.macros[index].definition.body);
-        bodies.any(|body| !find(&body.children, test).is_empty())
+        self.expanded(expansion)
+            .any(|found| !find(&found.definition.body.children, test).is_empty())
     }
 }
 

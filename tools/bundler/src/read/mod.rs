@@ -41,7 +41,7 @@ pub fn read<'a>(
             };
             files.push(krate.package.manifest_path.clone().into());
             let tokens = lexer::lex(&source)?;
-            for exported in macros::definitions(&tokens).iter().filter(|m| m.export.is_some()) {
+            for exported in macros::exported(&tokens) {
                 for head in find(&exported.body.children, |list, i| text_at(list, i + 1) == "::") {
                     has_new_names |= named_in_macros.insert(head.text.to_owned());
                 }
@@ -74,11 +74,9 @@ pub fn macros_of(krate: &Crate) -> Option<HashSet<String>> {
     let source: Source = load::load(root, &mut Vec::new()).ok()?;
     let source = cfg::without_items_off(&source, &lexer::lex(&source).ok()?, &krate.features);
     let tokens = lexer::lex(&source).ok()?;
-    let exported = macros::definitions(&tokens).into_iter().filter(|m| m.export.is_some());
-    let mut names: Vec<&str> = exported.map(|definition| definition.name.name()).collect();
+    let mut names: Vec<&str> = macros::exported(&tokens).map(|found| found.name.name()).collect();
     for index in (0..tokens.len()).filter(|&index| text_before(&tokens, index) == "pub") {
-        let passed_on = imports::parse(&tokens, index).into_iter().flat_map(|(all, _)| all);
-        names.extend(passed_on.filter_map(|import| import.binding()));
+        names.extend(imports::at(&tokens, index).iter().filter_map(|import| import.binding()));
         let procedural = attributes_named(&tokens, index, "proc_macro");
         names.extend(procedural.map(|_| text_at(&tokens, index + 1)));
     }

@@ -2,7 +2,7 @@
 
 use crate::assembly::Lexed;
 use crate::crates::Part;
-use crate::syntax::macros::definitions;
+use crate::syntax::macros;
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Kind, Token, comma_separated, find, is_macro_call, text_at};
 use std::collections::BTreeSet;
@@ -63,8 +63,7 @@ pub fn share_crate_attributes(lexed: &Lexed) -> Vec<Edit> {
     let mut edits: Vec<Edit> = bans.map(|t| Edit::replace(t.children[0].range(), "warn")).collect();
 
     // A macro's lints are those of the place of its call, once that is in the same crate.
-    let exporters =
-        lexed.values().skip(1).filter(|all| definitions(all).iter().any(|m| m.export.is_some()));
+    let exporters = lexed.values().skip(1).filter(|all| macros::exported(all).next().is_some());
     let allowed = exporters.flatten().filter(named("allow")).flat_map(Token::arguments);
     let needed: BTreeSet<&str> =
         allowed.map(|lint| lint.text).filter(|lint| FATAL_LINTS.contains(lint)).collect();

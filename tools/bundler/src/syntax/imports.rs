@@ -45,15 +45,18 @@ pub fn parse<'a>(tokens: &[Token<'a>], index: usize) -> Option<(Vec<Import<'a>>,
     Some((imports, end))
 }
 
+/// The imports of the `use` at `index`. Any other token has none.
+pub fn at<'a>(tokens: &[Token<'a>], index: usize) -> Vec<Import<'a>> {
+    parse(tokens, index).map(|(imports, _)| imports).unwrap_or_default()
+}
+
 pub fn all_in<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = Import<'a>> {
-    (0..tokens.len()).filter_map(|index| parse(tokens, index)).flat_map(|(imports, _)| imports)
+    (0..tokens.len()).flat_map(|index| at(tokens, index))
 }
 
 pub fn at_any_depth<'a>(tokens: &[Token<'a>]) -> Vec<Import<'a>> {
     let mut found: Vec<Import> = Vec::new();
-    walk(tokens, &mut |list, index| {
-        found.extend(parse(list, index).into_iter().flat_map(|(all, _)| all))
-    });
+    walk(tokens, &mut |list, index| found.extend(at(list, index)));
     found
 }
 

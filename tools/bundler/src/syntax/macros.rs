@@ -13,6 +13,13 @@ pub struct Definition<'t, 'a> {
     pub is_generated: bool,
 }
 
+impl Definition<'_, '_> {
+    /// Whether it is exported with `local_inner_macros`, and so finds its helpers in its own crate.
+    pub fn has_local_helpers(&self) -> bool {
+        self.export.is_some_and(|attribute| !attribute.arguments().is_empty())
+    }
+}
+
 /// The name in the `macro_rules!` at `index`.
 pub fn defined_at<'a>(tokens: &[Token<'a>], index: usize) -> Option<&'a str> {
     let is_definition = tokens[index].text == "macro_rules" && text_at(tokens, index + 1) == "!";
@@ -44,4 +51,8 @@ pub fn definitions<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Definition<'t, 'a>> {
         }
     }
     found
+}
+
+pub fn exported<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = Definition<'t, 'a>> {
+    definitions(tokens).into_iter().filter(|found| found.export.is_some())
 }

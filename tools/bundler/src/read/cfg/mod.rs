@@ -13,7 +13,7 @@ use crate::names::calls::Calls;
 use crate::syntax::extent;
 use crate::syntax::items::items;
 use crate::syntax::lexer::lex;
-use crate::syntax::macros::definitions;
+use crate::syntax::macros;
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{
     self, Kind, Token, comma_separated, item_start, range_of, text_at, text_before,
@@ -59,7 +59,7 @@ fn settle(
     readers: &HashMap<&str, &Features>,
 ) -> Result<Source> {
     let mut settler = Settler::new(source, features);
-    for exported in definitions(tokens).iter().filter(|found| found.export.is_some()) {
+    for exported in macros::exported(tokens) {
         let reader = readers.get(exported.name.text);
         settler.exported.extend(reader.map(|&features| (exported.body.range(), features)));
     }

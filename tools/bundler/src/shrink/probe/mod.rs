@@ -90,8 +90,7 @@ fn is_tangled(lexed: &Lexed) -> bool {
         walk(tokens, &mut |list, index| {
             let body = &list[index].children;
             let public = (0..body.len()).filter(|&index| text_before(body, index) == "pub");
-            let imports =
-                public.filter_map(|index| imports::parse(body, index)).flat_map(|(all, _)| all);
+            let imports = public.flat_map(|index| imports::at(body, index));
             hubs += usize::from(imports.filter(Import::is_glob).count() >= MANY);
         });
     }
