@@ -1,6 +1,6 @@
 //! Runs programs in turns under the local judge, which checks each answer and measures each run.
 
-use cf_judge::{Case, Judge, Program, Settings, Verdict};
+use cf_judge::{Case, Config, Judge, Program, Verdict};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -15,11 +15,8 @@ pub struct Cost {
 }
 
 pub fn program(path: impl Into<PathBuf>) -> Program {
-    let roomy = Settings {
-        time_limit_ms: Some(60_000),
-        memory_limit_mb: Some(4096),
-        ..Settings::default()
-    };
+    let roomy =
+        Config { time_limit_ms: Some(60_000), memory_limit_mb: Some(4096), ..Config::default() };
     Program::new(path.into(), roomy.limits())
 }
 

@@ -21,17 +21,15 @@ mod paste;
 mod read;
 mod rustc;
 mod shrink;
-mod site;
 mod syntax;
 
+pub use cf_project::{Edition, Site};
 pub use compat::{SIZE_LIMIT, bundle};
 pub use crates::Crates;
-pub use edition::Edition;
 pub use options::Options;
 pub use paste::Bundle;
 pub use rustc::Rustc;
 pub use rustc::fault::MachineFault;
-pub use site::Site;
 
 use anyhow::Result;
 use paste::{size, warnings};

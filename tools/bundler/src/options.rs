@@ -1,6 +1,6 @@
 //! What the user chooses about a bundle.
 
-use crate::crates::{Crate, Part};
+use crate::crates::{Crate, CrateId};
 use crate::{Crates, Edition, Site};
 use anyhow::{Result, bail};
 
@@ -32,8 +32,11 @@ impl Options {
     pub fn validate(&self, crates: &Crates) -> Result<()> {
         for name in self.keep.iter().chain(&self.exclude) {
             let Some(krate) = crates.libraries().find(|krate| krate.is_called(name)) else {
-                let known: Vec<&str> =
-                    crates.all[&Part::Solution].dependencies.keys().map(String::as_str).collect();
+                let known: Vec<&str> = crates.all[&CrateId::Solution]
+                    .dependencies
+                    .keys()
+                    .map(String::as_str)
+                    .collect();
                 bail!("the project has no crate `{name}`; it has {}", known.join(", "));
             };
             if self.keeps(krate) && self.excludes(krate) {
@@ -48,9 +51,9 @@ impl Options {
     }
 
     /// Whether the judge is to supply a crate. The user's own crates are bundled as far as they go.
-    pub(crate) fn leaves(&self, part: Part, crates: &Crates) -> bool {
+    pub(crate) fn leaves(&self, part: CrateId, crates: &Crates) -> bool {
         let (krate, is_refused) =
-            (&crates.all[&part], |other: &Part| crates.all[other].refusal().is_some());
+            (&crates.all[&part], |other: &CrateId| crates.all[other].refusal().is_some());
         let is_beyond_us =
             || !krate.is_users() && crates.closure(part, |_| true).iter().any(is_refused);
         self.excludes(krate)

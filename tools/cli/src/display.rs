@@ -3,7 +3,7 @@
 use crate::status::Status;
 use anstyle::{AnsiColor, Style};
 use cf_judge::text::clip;
-use cf_judge::{Findings, Usage, Verdict};
+use cf_judge::{CaseResult, Usage, Verdict};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -40,7 +40,7 @@ pub fn say(line: impl Display) {
     print(Line::Output(line.to_string()));
 }
 
-pub fn say_hint(findings: &Findings, indent: &str) {
+pub fn say_hint(findings: &CaseResult, indent: &str) {
     let line = if findings.is_hint_general { Line::GeneralHint } else { Line::Output };
     findings.hint.iter().for_each(|hint| print(line(format!("{indent}{}", note(hint)))));
 }

@@ -2,7 +2,7 @@
 
 use crate::display::{self, say};
 use cf_judge::text::{clip, visible};
-use cf_judge::{BYTES_KEPT, Case, Fault, Findings, Problem, Verdict};
+use cf_judge::{BYTES_KEPT, Case, CaseResult, Fault, Problem, Verdict};
 
 const SHORT_INPUT_LINES: usize = 20;
 const SHORT_INPUT_BYTES: usize = 1000;
@@ -24,7 +24,7 @@ pub fn build_failure(problem: &Problem, fault: &Fault) -> Verdict {
 }
 
 /// The verdict, time and memory, and what an outside program says of a pass.
-pub fn headline(findings: &Findings) -> String {
+pub fn headline(findings: &CaseResult) -> String {
     let (label, width) = match findings.verdict() {
         _ if findings.is_unchecked => ("ran".to_owned(), 3),
         verdict => (display::verdict(verdict), verdict.to_string().len()),
@@ -36,7 +36,7 @@ pub fn headline(findings: &Findings) -> String {
 }
 
 /// The lines under the headline. A clean pass has none.
-pub fn details(case: &Case, findings: &Findings, detail: Detail) -> String {
+pub fn details(case: &Case, findings: &CaseResult, detail: Detail) -> String {
     let input_title: &str = if matches!(case, Case::Secret(_)) { "secret" } else { "input" };
     let output = || whole(&String::from_utf8_lossy(&findings.output));
     let mut report = findings.report();
@@ -60,7 +60,7 @@ pub fn details(case: &Case, findings: &Findings, detail: Detail) -> String {
 }
 
 /// What the checked build found, which changes no verdict: an overflow, or the own line of a panic.
-pub fn overflow_note(findings: &Findings) -> Option<String> {
+pub fn overflow_note(findings: &CaseResult) -> Option<String> {
     let panic = findings.panic_line.as_ref().map(|line| format!("the panic came from {line}"));
     findings.overflow.clone().or(panic).map(display::note)
 }

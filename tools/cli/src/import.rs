@@ -6,7 +6,7 @@ use crate::scaffold::{self, names};
 use crate::status::Status;
 use anyhow::{Context, Result};
 use cf_project::text::clip;
-use cf_project::{Config, Project, Settings};
+use cf_project::{Config, Project};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ fn import(task: Task, naming: Naming) -> Result<String> {
     let name = names::for_import(&project, &wanted, &config)?;
     // An earlier import whose solution is gone keeps its settings.
     let samples: PathBuf = project.problem_named(&name).samples;
-    if samples.join(Settings::FILE).exists() {
+    if samples.join(Config::FILE).exists() {
         config = Config::read(&samples)?;
     }
     let summary = task.summary();

@@ -4,7 +4,7 @@ use crate::display::{self, say};
 use crate::explain::{self, Detail};
 use crate::status::Status;
 use cf_judge::samples::Sample;
-use cf_judge::{Case, Findings, Problem, Verdict};
+use cf_judge::{Case, CaseResult, Problem, Verdict};
 use std::collections::HashSet;
 
 /// The lines for one problem's cases.
@@ -23,7 +23,7 @@ impl<'a> Table<'a> {
     }
 
     /// A case that nothing checked shows its output, and so does one that `is_chosen` and has no answer.
-    pub fn show(&self, sample: &Sample, case: &Case, findings: &Findings, is_chosen: bool) {
+    pub fn show(&self, sample: &Sample, case: &Case, findings: &CaseResult, is_chosen: bool) {
         let detail: Detail = if self.is_verbose {
             Detail::All
         } else if findings.is_unchecked || (is_chosen && case.answer().is_none()) {
@@ -38,7 +38,7 @@ impl<'a> Table<'a> {
     }
 
     /// Says the case's hint, unless an earlier case had the same.
-    pub fn hint(&mut self, findings: &Findings) {
+    pub fn hint(&mut self, findings: &CaseResult) {
         if findings.hint.as_ref().is_some_and(|hint| self.hints_given.insert(hint.clone())) {
             display::say_hint(findings, "    ");
         }
@@ -55,7 +55,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, findings: &Findings) {
+    pub fn add(&mut self, findings: &CaseResult) {
         if findings.is_unchecked {
             self.unchecked += 1;
         } else {

@@ -2,14 +2,14 @@
 
 use crate::process::{Process, Step};
 use crate::program::Launch;
-use crate::{Findings, Ruling};
+use crate::{CaseResult, Ruling};
 use anyhow::{Context, Result};
 use cf_project::Config;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// `rule` gets the exit status and stderr of a program that kept its limits.
-pub fn run(launch: &Launch, input: &[u8], rule: impl FnOnce(i32, &str) -> Ruling) -> Findings {
+pub fn run(launch: &Launch, input: &[u8], rule: impl FnOnce(i32, &str) -> Ruling) -> CaseResult {
     let mut process: Process = match Process::start(launch) {
         Ok(process) => process,
         Err(fault) => return Err(fault).into(),
@@ -25,7 +25,7 @@ pub fn run(launch: &Launch, input: &[u8], rule: impl FnOnce(i32, &str) -> Ruling
             Err(fault) => break Err(fault),
         }
     };
-    Findings { output, ..Findings::of_process(&mut process, ruling) }
+    CaseResult { output, ..CaseResult::of_process(&mut process, ruling) }
 }
 
 /// Runs a solution or a brute force. In a scratch folder it also finds its input under the problem's
@@ -35,13 +35,13 @@ pub fn solve(
     input: &[u8],
     config: &Config,
     rule: fn(i32, &str) -> Ruling,
-) -> Result<Findings> {
+) -> Result<CaseResult> {
     let file = |name: &Option<String>| Some(launch.folder.as_ref()?.join(name.as_ref()?));
     let (input_file, output_file) = (file(&config.input_file), file(&config.output_file));
     if let Some(path) = &input_file {
         write(path, input)?;
     }
-    let mut findings: Findings = run(launch, input, rule);
+    let mut findings: CaseResult = run(launch, input, rule);
     if let Some(path) = output_file.filter(|path: &PathBuf| findings.passed() && path.is_file()) {
         let written: Vec<u8> = read(&path)?;
         if input_file != Some(path) || written != input {

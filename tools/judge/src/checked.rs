@@ -1,7 +1,7 @@
 //! Reads from a run of the checked build what the judge's build does not tell.
 
 use crate::text::clip;
-use crate::{Findings, Verdict};
+use crate::{CaseResult, Verdict};
 use std::path::{Path, PathBuf};
 
 /// Where sources lie that are on this machine, but are not the user's.
@@ -16,7 +16,7 @@ struct Panic<'a> {
 }
 
 /// Adds what `probe`, a run of the checked build on the same case, has to tell.
-pub fn annotate(mut findings: Findings, probe: &Findings, root: &Path) -> Findings {
+pub fn annotate(mut findings: CaseResult, probe: &CaseResult, root: &Path) -> CaseResult {
     let Some(panic) = Panic::read(&probe.stderr) else {
         findings.overflow = why_unchecked(probe, findings.verdict());
         return findings;
@@ -40,7 +40,7 @@ pub fn annotate(mut findings: Findings, probe: &Findings, root: &Path) -> Findin
 }
 
 /// Says so if the checked build did not get as far as the judge's.
-fn why_unchecked(probe: &Findings, verdict: Verdict) -> Option<String> {
+fn why_unchecked(probe: &CaseResult, verdict: Verdict) -> Option<String> {
     let fault = probe.fault.as_ref().filter(|fault| fault.verdict != verdict)?;
     let cause: String = match fault.verdict {
         Verdict::WrongAnswer => return None,

@@ -2,8 +2,8 @@
 
 pub use cf_project::{Build, stack_link_arg};
 
-use crate::stress::{Failure, Hunt, Outcome};
-use crate::{Judge, Program, Setup, Tethered};
+use crate::stress::{Failure, Outcome, StressTest};
+use crate::{ChildGuard, Judge, Program, Setup};
 use anyhow::Result;
 use cf_project::Config;
 use std::collections::BTreeMap;
@@ -19,7 +19,7 @@ impl Judge {
     }
 }
 
-impl Tethered {
+impl ChildGuard {
     /// Its standard input is empty. Also returns its standard output and error.
     pub fn spawn(
         path: &Path,
@@ -31,7 +31,7 @@ impl Tethered {
     }
 }
 
-/// A [`Hunt`] with nothing but a referee.
+/// A [`StressTest`] with nothing but a referee.
 pub struct Stress {
     pub program: Program,
     pub referee: PathBuf,
@@ -51,9 +51,9 @@ impl Stress {
         self.as_hunt().shrink(failure, &AtomicBool::new(false));
     }
 
-    fn as_hunt(&self) -> Hunt {
+    fn as_hunt(&self) -> StressTest {
         let setup = Setup::of_referee(self.program.clone(), Some(&self.referee));
-        Hunt { setup, seed: self.seed, cases: self.cases, time: self.time, is_large: false }
+        StressTest { setup, seed: self.seed, cases: self.cases, time: self.time, is_large: false }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Judges a case on the judge's build, and runs it on the debug build for its overflow checks.
 
 use crate::roles::Roles;
-use crate::threads::joined;
 use crate::trial::{self, Aim};
-use crate::{Case, Findings, Report, Setup, Verdict, checked};
+use crate::{Case, CaseResult, Report, Setup, Verdict, checked};
 use anyhow::Result;
+use cf_project::threads::joined;
 use std::thread;
 use std::time::Duration;
 
@@ -35,35 +35,35 @@ impl Judge {
     }
 
     /// Unless `needs_verdict`, a case that nothing can check is run all the same.
-    pub fn examine(&mut self, case: &Case, needs_verdict: bool) -> Result<Findings> {
+    pub fn examine(&mut self, case: &Case, needs_verdict: bool) -> Result<CaseResult> {
         self.try_for(case, if needs_verdict { Aim::Verdict } else { Aim::Run })
     }
 
     /// Adds what the checked build finds to the findings of a case that was judged without it. A judge
     /// with no such build runs its own again, which places a panic if it has line numbers.
-    pub fn recheck(&mut self, case: &Case, findings: Findings) -> Result<Findings> {
+    pub fn recheck(&mut self, case: &Case, findings: CaseResult) -> Result<CaseResult> {
         let roles: &mut Roles = self.debug.as_mut().unwrap_or(&mut self.roles);
         let limit: Duration = roles.setup.program.limits.time;
         if !is_cut_short(&findings) {
             roles.setup.program.limits.time *= DEBUG_SLOWDOWN;
         }
-        let probe: Result<Findings> = trial::run(roles, case, Aim::Panics);
+        let probe: Result<CaseResult> = trial::run(roles, case, Aim::Panics);
         roles.setup.program.limits.time = limit;
         Ok(checked::annotate(findings, &probe?, &roles.setup.root))
     }
 
-    pub(crate) fn try_for(&mut self, case: &Case, aim: Aim) -> Result<Findings> {
+    pub(crate) fn try_for(&mut self, case: &Case, aim: Aim) -> Result<CaseResult> {
         let Some(debug) = &mut self.debug else { return trial::run(&mut self.roles, case, aim) };
         // The two builds run side by side, unless the time is what is asked for.
         if aim == Aim::Limits {
-            let findings: Findings = trial::run(&mut self.roles, case, aim)?;
+            let findings: CaseResult = trial::run(&mut self.roles, case, aim)?;
             return self.recheck(case, findings);
         }
         let (findings, probe) = thread::scope(|scope| {
             let probe = scope.spawn(|| trial::run(debug, case, Aim::Panics));
-            (trial::run(&mut self.roles, case, aim), joined(probe))
+            (trial::run(&mut self.roles, case, aim), joined(probe.join()))
         });
-        let (findings, probe): (Findings, Findings) = (findings?, probe?);
+        let (findings, probe): (CaseResult, CaseResult) = (findings?, probe?);
         if probe.verdict() == Verdict::TimeLimit && !is_cut_short(&findings) {
             return self.recheck(case, findings);
         }
@@ -72,6 +72,6 @@ impl Judge {
 }
 
 /// A run that a limit ended may be endless, so its slower build gets no more time.
-fn is_cut_short(findings: &Findings) -> bool {
+fn is_cut_short(findings: &CaseResult) -> bool {
     matches!(findings.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
 }

@@ -9,8 +9,7 @@ use std::time::Duration;
 pub const OUTPUT_LIMIT: usize = 64 << 20;
 
 /// What a generator, brute force, checker or interactor may use on one case.
-pub const ROLE_LIMITS: Limits =
-    Limits { time: Duration::from_secs(10), memory_bytes: 4 << 30, tolerance: None };
+pub const ROLE_LIMITS: Limits = Limits { time: Duration::from_secs(10), memory_bytes: 4 << 30 };
 
 /// A built solution and the limits that it runs under.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -33,7 +33,7 @@ impl Usage {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Findings {
+pub struct CaseResult {
     pub fault: Option<Fault>,
     /// Whether the solution merely ran, with no answer or role to say that it was right.
     pub is_unchecked: bool,
@@ -60,7 +60,7 @@ pub struct Findings {
     pub(crate) has_role_overrun: bool,
 }
 
-impl Findings {
+impl CaseResult {
     pub fn passed(&self) -> bool {
         self.fault.is_none()
     }
@@ -124,7 +124,7 @@ impl Findings {
     }
 }
 
-impl From<Ruling> for Findings {
+impl From<Ruling> for CaseResult {
     fn from(ruling: Ruling) -> Self {
         Self { fault: ruling.err(), ..Self::default() }
     }

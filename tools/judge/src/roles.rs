@@ -4,7 +4,7 @@ use crate::outside::{Next, Outside};
 use crate::program::Launch;
 use crate::referee::{Remote, Request};
 use crate::text::{ending_in_newline, with_lf};
-use crate::{Fault, Findings, Ruling, Setup};
+use crate::{CaseResult, Fault, Ruling, Setup};
 use anyhow::Result;
 use cf_project::Scratch;
 use serde::de::DeserializeOwned;
@@ -35,7 +35,7 @@ impl Display for Role {
 /// How a generator's or brute force's work ended.
 pub enum Made<T> {
     Done(T),
-    Failed(Box<Findings>),
+    Failed(Box<CaseResult>),
 }
 
 /// A generated text, and the choices that made it. An outside generator has none to give.
@@ -93,7 +93,7 @@ impl Roles {
         })
     }
 
-    pub fn check(&mut self, solution: &Launch, run: &Run, output: &[u8]) -> Result<Findings> {
+    pub fn check(&mut self, solution: &Launch, run: &Run, output: &[u8]) -> Result<CaseResult> {
         if let Some(checker) = self.outside(Role::Checker, run.number == 1)? {
             return checker.check(run.input, run.answer, output);
         }
@@ -102,7 +102,7 @@ impl Roles {
         Ok(self.rule(&Request::Check { solution: solution.clone(), input, answer, output }))
     }
 
-    pub fn interact(&mut self, solution: &Launch, run: &Run) -> Result<Findings> {
+    pub fn interact(&mut self, solution: &Launch, run: &Run) -> Result<CaseResult> {
         if let Some(interactor) = self.outside(Role::Interactor, run.number == 1)? {
             return interactor.interact(solution, run.input, run.answer);
         }
@@ -138,11 +138,11 @@ impl Roles {
         let referee = self.referee.as_mut().ok_or_else(|| Fault::of_referee("there is none"));
         match referee.and_then(|referee| referee.ask(request)) {
             Ok(value) => Made::Done(value),
-            Err(fault) => Made::Failed(Box::new(Findings::from(Err(fault)).of_role("referee"))),
+            Err(fault) => Made::Failed(Box::new(CaseResult::from(Err(fault)).of_role("referee"))),
         }
     }
 
-    fn rule(&mut self, request: &Request) -> Findings {
+    fn rule(&mut self, request: &Request) -> CaseResult {
         match self.make(request) {
             Made::Done(findings) => findings,
             Made::Failed(findings) => *findings,
@@ -163,10 +163,10 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-fn text_of(findings: Findings) -> Made<String> {
+fn text_of(findings: CaseResult) -> Made<String> {
     if findings.passed() {
         Made::Done(ending_in_newline(with_lf(&String::from_utf8_lossy(&findings.output))))
     } else {
-        Made::Failed(Box::new(Findings { output: Vec::new(), ..findings }))
+        Made::Failed(Box::new(CaseResult { output: Vec::new(), ..findings }))
     }
 }

@@ -1,9 +1,9 @@
 //! From a problem to all that is needed to judge its cases.
 
 use crate::program::ROLE_LIMITS;
-use crate::threads::joined;
 use crate::{Fault, Problem, Profile, Program, Project, Role, Ruling};
 use anyhow::{Context, Result, anyhow};
+use cf_project::threads::joined;
 use cf_project::{Compiled, Config, Invocation, Scratch};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -69,11 +69,11 @@ impl Setup {
             let debug = plan.finds_overflow.then(|| {
                 scope.spawn(|| {
                     thread::sleep(HEAD_START);
-                    project.checked_cargo().solution(problem)
+                    project.cargo(Profile::Tested).solution(problem)
                 })
             });
             let solution = plan.solution.map(|profile| cargo(profile).solution(problem));
-            (solution, joined(referee), debug.map(joined))
+            (solution, joined(referee.join()), debug.map(|debug| joined(debug.join())))
         });
         let solution: Option<Compiled> = match solution.transpose()? {
             Some(Err(fault)) => return Ok(Err(fault)),
@@ -92,7 +92,7 @@ impl Setup {
         }
         let is_long: bool = matches!(plan.purpose, Purpose::Stress { .. } | Purpose::Limits);
         let mut setup = Self {
-            program: Program::new(path, config.settings().limits()),
+            program: Program::new(path, config.limits()),
             config,
             warnings,
             name: problem.name.clone(),
@@ -126,7 +126,7 @@ impl Setup {
 
     /// Adds the checked build, for [`Judge::recheck`](crate::Judge::recheck).
     pub fn with_checks(mut self, project: &Project, problem: &Problem) -> Result<Self> {
-        let built: Compiled = (project.checked_cargo().solution(problem)?)
+        let built: Compiled = (project.cargo(Profile::Tested).solution(problem)?)
             .map_err(|fault| anyhow!("the debug build does not compile\n{}", fault.reason))?;
         self.debug_build = Some(self.pin(&built.executable, "debug")?);
         Ok(self)

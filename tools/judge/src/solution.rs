@@ -7,7 +7,7 @@ use crate::program::Launch;
 use crate::stopwatch::Stopwatch;
 use crate::text::{clip, ending_in_newline};
 use crate::transcript::Transcript;
-use crate::{Findings, Program, Report, Ruling, wrong};
+use crate::{CaseResult, Program, Report, Ruling, wrong};
 use std::fmt::Display;
 use std::mem;
 use std::str::FromStr;
@@ -31,7 +31,7 @@ pub struct Solution {
     line: String,
     line_taken: usize,
     transcript: Transcript,
-    earlier_runs: Option<Findings>,
+    earlier_runs: Option<CaseResult>,
 }
 
 impl Solution {
@@ -50,7 +50,7 @@ impl Solution {
         }
     }
 
-    pub(crate) fn interact(self, interactor: impl FnOnce(&mut Self) -> Ruling) -> Findings {
+    pub(crate) fn interact(self, interactor: impl FnOnce(&mut Self) -> Ruling) -> CaseResult {
         self.submit_to(|solution| solution.start().and_then(|()| interactor(solution)))
     }
 
@@ -58,7 +58,7 @@ impl Solution {
         self,
         output: String,
         checker: impl FnOnce(&mut Self) -> Ruling,
-    ) -> Findings {
+    ) -> CaseResult {
         Self { output: output.into_bytes(), ..self }.submit_to(checker)
     }
 
@@ -108,7 +108,7 @@ impl Solution {
         Ok(())
     }
 
-    fn submit_to(mut self, referee: impl FnOnce(&mut Self) -> Ruling) -> Findings {
+    fn submit_to(mut self, referee: impl FnOnce(&mut Self) -> Ruling) -> CaseResult {
         let ruling: Ruling =
             catch_panic(|| referee(&mut self)).flatten().and_then(|()| self.finish());
         self.into_findings(ruling)
@@ -174,12 +174,12 @@ impl Solution {
         self.outcome.clone().unwrap_or(Ok(())).map(|()| false)
     }
 
-    fn into_findings(mut self, ruling: Ruling) -> Findings {
+    fn into_findings(mut self, ruling: Ruling) -> CaseResult {
         if matches!(self.outcome, Some(Err(_))) {
             self.transcript.record("solution", &self.output[self.output_taken..]);
         }
-        let mut run: Findings = match &mut self.process {
-            Some(process) => Findings::of_process(process, ruling),
+        let mut run: CaseResult = match &mut self.process {
+            Some(process) => CaseResult::of_process(process, ruling),
             None => ruling.into(),
         };
         run.transcript = self.transcript.into_text();

@@ -1,7 +1,7 @@
 //! The time that a referee takes on one case. Waiting for the solution does not count.
 
-use crate::threads::locked;
 use crate::{Fault, Ruling, Verdict};
+use cf_project::threads::locked;
 use std::mem;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -6,7 +6,7 @@ use crate::outside::Next;
 use crate::program::{Launch, OUTPUT_LIMIT};
 use crate::roles::{Roles, Run};
 use crate::text::with_lf;
-use crate::{Case, Findings, Role, Verdict, batch};
+use crate::{Case, CaseResult, Role, Verdict, batch};
 use anyhow::{Result, ensure};
 
 /// Why a case is run.
@@ -30,7 +30,7 @@ struct Trial<'a> {
     has_checker: bool,
 }
 
-pub fn run(roles: &mut Roles, case: &Case, aim: Aim) -> Result<Findings> {
+pub fn run(roles: &mut Roles, case: &Case, aim: Aim) -> Result<CaseResult> {
     let (has_checker, has_interactor) =
         match [Role::Checker, Role::Interactor].map(|role| roles.has(role)) {
             [Ok(checker), Ok(interactor)] => (checker, interactor),
@@ -53,7 +53,7 @@ pub fn run(roles: &mut Roles, case: &Case, aim: Aim) -> Result<Findings> {
     let (mut findings, mut next) = trial.run_once(1, with_lf(case.text()).as_bytes())?;
     for number in 2.. {
         let Some(input) = next else { break };
-        let later: Findings;
+        let later: CaseResult;
         (later, next) = trial.run_once(number, &input)?;
         findings = findings.then_restarted(later);
     }
@@ -66,7 +66,7 @@ pub fn run(roles: &mut Roles, case: &Case, aim: Aim) -> Result<Findings> {
 
 impl Trial<'_> {
     /// Also gives the input of the next run, if the checker or interactor asks for one.
-    fn run_once(&mut self, number: u64, input: &[u8]) -> Result<(Findings, Option<Vec<u8>>)> {
+    fn run_once(&mut self, number: u64, input: &[u8]) -> Result<(CaseResult, Option<Vec<u8>>)> {
         let run = Run { number, input, answer: self.case.answer() };
         let launch: Launch = self.launch(&run)?;
         let (findings, leader) = if self.is_played {
@@ -74,7 +74,7 @@ impl Trial<'_> {
         } else {
             // The solution gets the sample's own line ends.
             let input: &[u8] = if number == 1 { self.case.text().as_bytes() } else { input };
-            let solved: Findings =
+            let solved: CaseResult =
                 batch::solve(&launch, input, &self.roles.setup.config, rule_on_code)?;
             (self.check(&launch, &run, solved)?, Role::Checker)
         };
@@ -115,9 +115,9 @@ impl Trial<'_> {
     }
 
     /// Adds a ruling on the output to the findings of a run that ended well.
-    fn check(&mut self, launch: &Launch, run: &Run, findings: Findings) -> Result<Findings> {
+    fn check(&mut self, launch: &Launch, run: &Run, findings: CaseResult) -> Result<CaseResult> {
         let output: &[u8] = &findings.output;
-        let ruled: Option<Findings> = if !findings.passed() {
+        let ruled: Option<CaseResult> = if !findings.passed() {
             return Ok(findings);
         } else if !self.is_played && self.roles.setup.config.runs > Some(1) {
             // This checker also makes the next run's input, so it is asked always, and once.
@@ -130,7 +130,8 @@ impl Trial<'_> {
             let (output, rules) = (String::from_utf8_lossy(output), Rules::of(&self.roles.setup));
             run.answer.map(|answer| compare::compare(answer, &output, rules))
         };
-        Ok(findings.then(ruled.unwrap_or(Findings { is_unchecked: true, ..Findings::default() })))
+        Ok(findings
+            .then(ruled.unwrap_or(CaseResult { is_unchecked: true, ..CaseResult::default() })))
     }
 
     /// It is `None` if the checker cannot rule without an answer.
@@ -139,14 +140,14 @@ impl Trial<'_> {
         launch: &Launch,
         run: &Run,
         output: &[u8],
-    ) -> Result<Option<Findings>> {
-        let ruled: Findings = self.roles.check(launch, run, output)?;
+    ) -> Result<Option<CaseResult>> {
+        let ruled: CaseResult = self.roles.check(launch, run, output)?;
         if ruled.passed() || run.answer.is_some() || !self.roles.is_outside(Role::Checker) {
             return Ok(Some(ruled));
         }
         // It got an empty answer. If that was all that it minded, the output passes as its own answer.
         let own = String::from_utf8_lossy(output);
-        let again: Findings =
+        let again: CaseResult =
             self.roles.check(launch, &Run { answer: Some(&own), ..*run }, output)?;
         Ok(match ruled.verdict() {
             _ if again.passed() => None,

@@ -1,6 +1,7 @@
 //! The samples folder and `problem.toml`: what is read, and what is an error.
 
-use cf_judge::{Case, Judge, Problem, Program, Settings, samples};
+use cf_judge::{Case, Config, Judge, Problem, Program, samples};
+use cf_project::Tolerance;
 use std::fs;
 use std::time::Duration;
 use tempfile::TempDir;
@@ -52,7 +53,7 @@ fn nothing_is_skipped_in_silence() {
         ("a.secret", "the problem has no referee"),
     ] {
         let (_folder, problem) = problem(&[(file, b"1")]);
-        let mut judge = Judge::new(Program::new("p", Settings::default().limits()), None);
+        let mut judge = Judge::new(Program::new("p", Config::default().limits()), None);
         let judged = samples::list(&problem).and_then(|found| judge.judge(&found[0].read()?));
         let error = judged.unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
@@ -82,8 +83,11 @@ fn a_case_is_saved_whole_or_not_at_all() {
 #[test]
 fn no_break_spaces_stay_only_inside_strings() {
     let text = "title\u{A0}=\u{A0}\"a\u{A0}b\"\u{A0}# it's\u{A0}\n\u{A0}tolerance = 0.5\u{A0}";
-    let settings = Settings::read(problem(&[("problem.toml", text.as_bytes())]).0.path()).unwrap();
-    assert_eq!((settings.title.as_deref(), settings.tolerance), (Some("a\u{A0}b"), Some(0.5)));
+    let settings = Config::read(problem(&[("problem.toml", text.as_bytes())]).0.path()).unwrap();
+    assert_eq!(
+        (settings.title.as_deref(), settings.tolerance),
+        (Some("a\u{A0}b"), Some(Tolerance::Within(0.5)))
+    );
 }
 
 #[test]
@@ -101,13 +105,14 @@ fn settings_are_read_however_they_were_saved() {
         [format!("\u{FEFF}{text}").into_bytes(), utf16(text), text.replace(' ', "\u{A0}").into()]
     {
         let (folder, _) = problem(&[("problem.toml", &saved)]);
-        let limits = Settings::read(folder.path()).unwrap().limits();
+        let config = Config::read(folder.path()).unwrap();
+        let limits = config.limits();
         assert_eq!(
-            (limits.time, limits.memory_bytes, limits.tolerance),
-            (Duration::from_millis(500), 64 << 20, Some(1e-6))
+            (limits.time, limits.memory_bytes, config.tolerance),
+            (Duration::from_millis(500), 64 << 20, Some(Tolerance::Within(1e-6)))
         );
     }
-    let defaults = Settings::read(problem(&[]).0.path()).unwrap().limits();
+    let defaults = Config::read(problem(&[]).0.path()).unwrap().limits();
     assert_eq!((defaults.time, defaults.memory_bytes), (Duration::from_secs(2), 256 << 20));
 }
 
@@ -129,7 +134,7 @@ fn bad_settings_name_the_cause() {
         ("tolerance = nan", "tolerance must be a number"),
     ] {
         let (folder, _) = problem(&[("problem.toml", text.as_bytes())]);
-        let error = format!("{:#}", Settings::read(folder.path()).unwrap_err());
+        let error = format!("{:#}", Config::read(folder.path()).unwrap_err());
         assert!(error.contains("problem.toml") && error.contains(message), "{error}");
     }
 }

@@ -12,7 +12,7 @@ use std::process::Command;
 /// A profile of its own, so that no setting of the user's turns the checks off. It is quick to build,
 /// with the line numbers that a backtrace needs. It is not incremental: rustc 1.93 for Windows can
 /// crash on the library that way.
-const CHECKED: [&str; 9] = [
+const TESTED: [&str; 9] = [
     "inherits='release'",
     "overflow-checks=true",
     "debug-assertions=true",
@@ -28,6 +28,8 @@ const CHECKED: [&str; 9] = [
 pub enum Profile {
     Debug,
     Release,
+    /// Optimised, with overflow checks, debug assertions and line tables.
+    Tested,
 }
 
 /// The executable, or the compiler's errors.
@@ -54,12 +56,8 @@ impl Project {
         match profile {
             Profile::Debug => self.cargo_in("dev", &[]),
             Profile::Release => self.cargo_in("release", &[]),
+            Profile::Tested => self.cargo_in("tested", &TESTED),
         }
-    }
-
-    /// Builds with overflow checks and debug assertions.
-    pub fn checked_cargo(&self) -> Cargo<'_> {
-        self.cargo_in("checked", &CHECKED)
     }
 
     /// Builds beside the commands themselves. An editor's `cargo check` locks the dev profile, but

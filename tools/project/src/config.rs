@@ -1,19 +1,17 @@
 //! `problem.toml`.
 
-use crate::{Link, Settings, is_plain_file_name, text};
+use crate::{Link, Site, is_plain_file_name, text};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use toml_parser::lexer::Token;
 
 const MAX_RUNS: u64 = 100;
 
-/// Every key of the file. [`Settings`] holds five of them, and cannot grow: programs build it field
-/// by field.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Config {
     pub title: Option<String>,
     pub url: Option<String>,
@@ -21,11 +19,14 @@ pub struct Config {
     pub memory_limit_mb: Option<u64>,
     /// What an import found the problem to be, if it is no batch problem.
     pub kind: Option<Kind>,
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
     #[serde(skip_serializing_if = "Not::not")]
     pub ignore_case: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub exact_lines: bool,
+    /// An output that differs from the sample's may be right too. A checker rules, if there is one.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub several_answers: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// Where the paste goes, if the link does not tell.
@@ -41,10 +42,26 @@ pub struct Config {
     pub validator_args: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory_bytes: u64,
+}
+
+/// How far a real number may be from the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tolerance {
+    /// An import's guess: the rounding of each answer as it is printed, or 1e-6.
+    Rounding,
+    /// This absolute or relative error.
+    #[serde(untagged)]
+    Within(f64),
+}
+
 /// A problem that only an interactor can judge.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Kind {
     Interactive,
     RunTwice,
@@ -70,9 +87,15 @@ pub enum Convention {
 }
 
 impl Config {
+    pub const FILE: &str = "problem.toml";
+    pub const DEFAULT_TIME_LIMIT_MS: u64 = 2000;
+    pub const DEFAULT_MEMORY_LIMIT_MB: u64 = 256;
+    pub const MAX_TIME_LIMIT_MS: u64 = 3_600_000;
+    pub const MAX_MEMORY_LIMIT_MB: u64 = 1 << 20;
+
     /// Reads the file in a samples folder. Without it, all keys are left at their defaults.
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(Settings::FILE);
+        let path = folder.join(Self::FILE);
         if !path.exists() {
             return Ok(Self::default());
         }
@@ -83,9 +106,22 @@ impl Config {
         Ok(toml::to_string(self)?)
     }
 
-    pub fn settings(&self) -> Settings {
-        let Self { title, url, time_limit_ms, memory_limit_mb, tolerance, .. } = self.clone();
-        Settings { title, url, time_limit_ms, memory_limit_mb, tolerance }
+    pub fn limits(&self) -> Limits {
+        Limits {
+            time: Duration::from_millis(self.time_limit_ms.unwrap_or(Self::DEFAULT_TIME_LIMIT_MS)),
+            memory_bytes: self.memory_limit_mb.unwrap_or(Self::DEFAULT_MEMORY_LIMIT_MB) << 20,
+        }
+    }
+
+    /// The judge that `judge` names, or else the link. Codeforces stands in for any other.
+    pub fn site(&self) -> Result<&'static Site> {
+        let Some(judge) = &self.judge else {
+            return Ok(self.url.as_deref().and_then(Site::of_url).unwrap_or(Site::codeforces()));
+        };
+        Site::named(&judge.trim().to_lowercase()).with_context(|| {
+            let names: Vec<&str> = Site::all().iter().map(|site| site.name).collect();
+            format!("{}: there is no judge {judge:?}; use one of {}", Self::FILE, names.join(", "))
+        })
     }
 
     /// The contest and the letter, if the link names them.
@@ -104,7 +140,7 @@ impl Config {
 
     /// A value that is allowed, but is most likely a slip.
     pub fn warning(&self) -> Option<String> {
-        let tolerance = self.tolerance.filter(|&tolerance| tolerance >= 1.0)?;
+        let Tolerance::Within(tolerance @ 1.0..) = self.tolerance? else { return None };
         Some(format!(
             "tolerance = {tolerance} accepts almost any number; a millionth is written 1e-6"
         ))
@@ -122,8 +158,8 @@ impl Config {
 
     fn validate(&self) -> Result<()> {
         for (key, value, most) in [
-            ("time-limit-ms", self.time_limit_ms, Settings::MAX_TIME_LIMIT_MS),
-            ("memory-limit-mb", self.memory_limit_mb, Settings::MAX_MEMORY_LIMIT_MB),
+            ("time-limit-ms", self.time_limit_ms, Self::MAX_TIME_LIMIT_MS),
+            ("memory-limit-mb", self.memory_limit_mb, Self::MAX_MEMORY_LIMIT_MB),
             ("runs", self.runs, MAX_RUNS),
         ] {
             ensure!(
@@ -131,8 +167,9 @@ impl Config {
                 "{key} must be from 1 to {most}"
             );
         }
-        let tolerance = self.tolerance.unwrap_or_default();
-        ensure!(tolerance.is_finite() && tolerance >= 0.0, "tolerance must be a number, 0 or more");
+        if let Some(Tolerance::Within(error)) = self.tolerance {
+            ensure!(error.is_finite() && error >= 0.0, "tolerance must be a number, 0 or more");
+        }
         for (key, name) in [("input-file", &self.input_file), ("output-file", &self.output_file)] {
             ensure!(
                 name.as_deref().is_none_or(is_plain_file_name),

@@ -1,7 +1,6 @@
 //! Problems on disk: where they are, their samples and settings, and how their programs are built.
 
 mod cargo;
-mod compat;
 mod config;
 mod diagnostics;
 mod freshness;
@@ -16,14 +15,15 @@ mod reads;
 mod reply;
 pub mod samples;
 mod scratch;
-mod settings;
+mod site;
 mod stamp;
 pub mod text;
+pub mod threads;
 pub mod toolchain;
 mod verdict;
 
 pub use cargo::{Build, Cargo, Compiled, Profile};
-pub use config::{Config, Convention, Kind};
+pub use config::{Config, Convention, Kind, Limits, Tolerance};
 pub use inputs::{Before, Content, Inputs, Mark, digest};
 pub use link::Link;
 pub use outside::Invocation;
@@ -31,5 +31,5 @@ pub use platform::{is_plain_file_name, stack_link_arg};
 pub use project::{Problem, Project};
 pub use samples::Case;
 pub use scratch::{Scratch, draft_in, lock};
-pub use settings::{Limits, Settings};
+pub use site::{Edition, Site};
 pub use verdict::{Fault, Ruling, Verdict, bad_case, wrong};

@@ -48,6 +48,11 @@ impl Project {
         self.target_folder().join("cf")
     }
 
+    /// Where a round keeps the pastes that are ready.
+    pub fn pastes_folder(&self) -> PathBuf {
+        self.root.join("target").join("bundles")
+    }
+
     pub(crate) fn target_folder(&self) -> PathBuf {
         self.root.join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
     }

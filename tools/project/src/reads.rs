@@ -1,7 +1,7 @@
 //! Which files a problem is built and judged from. Each build leaves a note of what it read.
 
 use crate::inputs::{Before, Content, Inputs, hash};
-use crate::{Config, Problem, Project, Settings, samples};
+use crate::{Config, Problem, Project, samples};
 use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ type Note = (SystemTime, Inputs);
 impl Problem {
     /// The samples folder, and the files that judging reads from it. Some may not exist yet.
     pub fn sample_files(&self) -> Vec<PathBuf> {
-        let mut files: Vec<PathBuf> = vec![self.samples.clone(), self.samples.join(Settings::FILE)];
+        let mut files: Vec<PathBuf> = vec![self.samples.clone(), self.samples.join(Config::FILE)];
         files.extend(samples::entries(&self.samples));
         for program in self.programs() {
             // No compiler lists the modules that a script imports.

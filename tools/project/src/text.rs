@@ -29,6 +29,13 @@ pub fn clip(line: &str) -> String {
     }
 }
 
+/// The first few names, with commas.
+pub fn list_some(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 12;
+    let shown: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    shown.join(", ") + if names.len() > SHOWN { ", ..." } else { "" }
+}
+
 /// Spells out the characters that cannot be seen, or that a terminal would obey.
 pub fn visible(line: &str) -> String {
     let mut shown = String::new();

@@ -31,6 +31,12 @@ pub(crate) fn tool(variable: &str, usual: &str, scratch: &Path) -> Command {
     command
 }
 
+/// Whether a source file is one of std's, or of a crate that cargo fetched. The user edits no such file.
+pub fn is_fetched(file: &Path) -> bool {
+    const FOLDERS: [&str; 3] = ["rustlib/src", "registry/src", "git/checkouts"];
+    file.ancestors().any(|folder| FOLDERS.iter().any(|end| folder.ends_with(end)))
+}
+
 /// What rustc needs to link a crate that cargo built. With a name, the code may use it.
 pub fn link_arguments(library: &Artifact, name: Option<&str>) -> Vec<String> {
     let mut arguments: Vec<String> = Vec::new();

@@ -1,7 +1,7 @@
 //! A problem's solution and referee, or a changed copy of the solution.
 
 use cf_bundler::{Bundle, Crates, Edition, Rustc};
-use cf_judge::stress::{Hunt, Outcome};
+use cf_judge::stress::{Outcome, StressTest};
 use cf_judge::{Case, Judge, Plan, Problem, Profile, Program, Purpose, Report, Setup, Verdict};
 use std::fs;
 use std::path::Path;
@@ -88,8 +88,8 @@ impl Subject {
         text
     }
 
-    fn hunt(&self, cases: u64) -> Hunt {
-        Hunt { setup: self.setup(), seed: 1, cases: Some(cases), time: None, is_large: false }
+    fn hunt(&self, cases: u64) -> StressTest {
+        StressTest { setup: self.setup(), seed: 1, cases: Some(cases), time: None, is_large: false }
     }
 
     fn setup(&self) -> Setup {

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Part {
+pub enum CrateId {
     #[default]
     Solution,
     Library(usize),
@@ -36,7 +36,7 @@ pub struct Crate {
     pub is_own: bool,
     pub features: Features,
     /// By the names that its code uses for them.
-    pub dependencies: BTreeMap<String, Part>,
+    pub dependencies: BTreeMap<String, CrateId>,
 }
 
 impl Crate {
@@ -76,7 +76,7 @@ impl Crate {
 #[derive(PartialEq)]
 pub struct Crates {
     pub project: Project,
-    pub(crate) all: BTreeMap<Part, Crate>,
+    pub(crate) all: BTreeMap<CrateId, Crate>,
 }
 
 impl Crates {
@@ -93,14 +93,15 @@ impl Crates {
         // A package is named by the first crate to use it, so the solution's names come first.
         let mut found: Vec<(&PackageId, String)> = Vec::new();
         found.extend(library_of(&project.package).map(|lib| (own, lib.name.replace('-', "_"))));
-        let mut dependencies: BTreeMap<String, Part> =
-            found.iter().map(|(_, name)| (name.clone(), Part::Library(0))).collect();
+        let mut dependencies: BTreeMap<String, CrateId> =
+            found.iter().map(|(_, name)| (name.clone(), CrateId::Library(0))).collect();
         let (mut all, mut names) = (BTreeMap::new(), HashSet::new());
-        let mut next = Some((Part::Solution, own, String::new()));
+        let mut next = Some((CrateId::Solution, own, String::new()));
         while let Some((part, id, mut name)) = next {
             for edge in bundled.dependencies(id) {
                 let known = found.iter().position(|(other, _)| **other == edge.pkg);
-                dependencies.insert(edge.name.clone(), Part::Library(known.unwrap_or(found.len())));
+                dependencies
+                    .insert(edge.name.clone(), CrateId::Library(known.unwrap_or(found.len())));
                 found.extend(known.is_none().then(|| (&edge.pkg, edge.name.clone())));
             }
             // It is the one keyword that cargo lets a new package have as its name.
@@ -113,7 +114,7 @@ impl Crates {
             let (is_own, dependencies) = (id == own, std::mem::take(&mut dependencies));
             let index: usize = all.len();
             all.insert(part, Crate { name, root, package, is_own, features, dependencies });
-            next = found.get(index).map(|(id, name)| (Part::Library(index), *id, name.clone()));
+            next = found.get(index).map(|(id, name)| (CrateId::Library(index), *id, name.clone()));
         }
         Ok(Self { project, all })
     }
@@ -123,7 +124,11 @@ impl Crates {
     }
 
     /// A part, and all that it depends on through the crates that pass a test.
-    pub(crate) fn closure(&self, part: Part, passes: impl Fn(Part) -> bool) -> BTreeSet<Part> {
+    pub(crate) fn closure(
+        &self,
+        part: CrateId,
+        passes: impl Fn(CrateId) -> bool,
+    ) -> BTreeSet<CrateId> {
         let (mut found, mut pending) = (BTreeSet::new(), vec![part]);
         while let Some(next) = pending.pop() {
             if passes(next) && found.insert(next) {

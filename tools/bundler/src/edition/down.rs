@@ -1,8 +1,8 @@
 //! Finds the newer code that an older edition rejects or reads differently. rustc cannot rewrite that.
 
 use super::{EXPR_FRAGMENT, doubt_of_finding, is_noise, macros_given_new_expressions, temporaries};
-use crate::assembly::{Assembly, Doubt, Place};
-use crate::crates::Part;
+use crate::assembly::{Assembly, Place, Warning};
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::rustc::Compiler;
 use crate::rustc::question::Question;
@@ -12,9 +12,9 @@ use anyhow::Result;
 const CHANGES: [&str; 4] =
     ["if_let_rescope", "tail_expr_drop_order", "boxed_slice_into_iter", EXPR_FRAGMENT];
 
-pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Doubt>> {
+pub fn warnings_about_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Warning>> {
     let edition = compiler.edition;
-    let is_newer = |part: Part| assembly.krate(part).year() > edition.year();
+    let is_newer = |part: CrateId| assembly.krate(part).year() > edition.year();
     if !assembly.parts().any(is_newer) {
         return Ok(Vec::new());
     }
@@ -24,7 +24,7 @@ pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<
     if let Some(place) = error.filter(|&(part, _)| is_newer(part)) {
         let text =
             format!("this code is written in edition 2024, and does not compile in {edition}");
-        return Ok(vec![assembly.doubt(place, text)]);
+        return Ok(vec![assembly.warning(place, text)]);
     }
 
     let given = macros_given_new_expressions(&Calls::find(assembly, &lexed));
@@ -36,13 +36,13 @@ pub fn doubts_of_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<
     }
     let places = temporaries::dropped_later(assembly, compiler)?.into_iter();
     findings.extend(places.map(|place| (place, "a temporary is dropped later")));
-    let mut doubts: Vec<Doubt> = Vec::new();
+    let mut warnings: Vec<Warning> = Vec::new();
     for (place, cause) in findings {
-        let doubt: Doubt = doubt_of_finding(assembly, edition, place, cause);
-        let is_new: bool = doubts.iter().all(|known| known.origin != doubt.origin);
+        let doubt: Warning = doubt_of_finding(assembly, edition, place, cause);
+        let is_new: bool = warnings.iter().all(|known| known.origin != doubt.origin);
         if is_new && is_newer(place.0) {
-            doubts.push(doubt);
+            warnings.push(doubt);
         }
     }
-    Ok(doubts)
+    Ok(warnings)
 }

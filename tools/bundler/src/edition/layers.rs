@@ -2,7 +2,7 @@
 
 use super::lint_arguments;
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::rustc::question::{Changes, Question};
 use crate::rustc::{Compiler, Diagnosis, scratch};
 use anyhow::Result;
@@ -16,8 +16,8 @@ pub fn ask<'a>(
     older: u16,
     newer: u16,
 ) -> Result<Vec<(Question<'a>, Diagnosis)>> {
-    let (home, year_of) = (&assembly.home, |part: Part| assembly.krate(part).year().max(older));
-    let mut left: Vec<Part> = assembly.parts().collect();
+    let (home, year_of) = (&assembly.home, |part: CrateId| assembly.krate(part).year().max(older));
+    let mut left: Vec<CrateId> = assembly.parts().collect();
     let whole = Question::whole(assembly)?;
     let diagnosis = whole.ask(compiler, older, &lint_arguments(newer))?;
     if diagnosis.compiles || left.iter().all(|&part| year_of(part) == older) {
@@ -27,13 +27,13 @@ pub fn ask<'a>(
     let (scratch, mut answers) = (scratch(&compiler.work_folder)?, Vec::new());
     let folder = std::path::absolute(scratch.path())?.display().to_string();
     while left.iter().any(|&part| year_of(part) == older) {
-        let needs = |part: Part| -> BTreeSet<u16> {
+        let needs = |part: CrateId| -> BTreeSet<u16> {
             assembly.visible(part).into_iter().filter(|p| left.contains(p)).map(year_of).collect()
         };
-        let ready: Vec<Part> =
+        let ready: Vec<CrateId> =
             left.iter().copied().filter(|&part| needs(part).len() == 1).collect();
         let year: u16 = year_of(ready[0]);
-        let layer: Vec<Part> = ready.into_iter().filter(|&part| year_of(part) == year).collect();
+        let layer: Vec<CrateId> = ready.into_iter().filter(|&part| year_of(part) == year).collect();
         left.retain(|part| !layer.contains(part));
 
         let mut arguments: Vec<String> = lint_arguments(newer);

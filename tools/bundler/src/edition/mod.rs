@@ -6,49 +6,18 @@ mod layers;
 mod temporaries;
 mod up;
 
-pub use down::doubts_of_newer_code;
+pub use down::warnings_about_newer_code;
 pub use up::upgrade;
 
-use crate::assembly::{Assembly, Doubt, Place};
-use crate::crates::Part;
+use crate::Edition;
+use crate::assembly::{Assembly, Place, Warning};
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::syntax::tokens::{Token, text_at, text_before};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use std::fmt::{self, Display};
 use std::ops::Range;
-use std::str::FromStr;
 
 const EXPR_FRAGMENT: &str = "edition_2024_expr_fragment_specifier";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Edition {
-    #[default]
-    E2021,
-    E2024,
-}
-
-impl Edition {
-    pub(crate) fn year(self) -> u16 {
-        if self == Self::E2021 { 2021 } else { 2024 }
-    }
-}
-
-impl Display for Edition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.year().fmt(f)
-    }
-}
-
-impl FromStr for Edition {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        [Self::E2021, Self::E2024]
-            .into_iter()
-            .find(|e| e.to_string() == text)
-            .ok_or("use 2021 or 2024")
-    }
-}
 
 /// Has rustc report what an edition changes, and nothing else.
 fn lint_arguments(year: u16) -> Vec<String> {
@@ -56,7 +25,7 @@ fn lint_arguments(year: u16) -> Vec<String> {
 }
 
 /// The macros whose `expr` may match differently. In 2024 it also takes `_` and `const {}`.
-fn macros_given_new_expressions(calls: &Calls) -> Vec<(Part, Range<usize>)> {
+fn macros_given_new_expressions(calls: &Calls) -> Vec<(CrateId, Range<usize>)> {
     let mut given = Vec::new();
     for (_, expansion) in calls.made.values() {
         if expansion.arguments.iter().any(|group| has_new_expression(&group.children)) {
@@ -88,7 +57,7 @@ fn is_noise(
     finding: &Diagnostic,
     (part, offset): Place,
     assembly: &Assembly,
-    given: &[(Part, Range<usize>)],
+    given: &[(CrateId, Range<usize>)],
 ) -> bool {
     match finding.code.as_ref().map_or("", |lint| &lint.code) {
         EXPR_FRAGMENT => {
@@ -105,10 +74,10 @@ fn is_noise(
     }
 }
 
-fn doubt_of_finding(assembly: &Assembly, edition: Edition, place: Place, cause: &str) -> Doubt {
+fn doubt_of_finding(assembly: &Assembly, edition: Edition, place: Place, cause: &str) -> Warning {
     let (own, cause) = (assembly.krate(place.0).year(), cause.lines().next().unwrap_or_default());
     let text = format!(
         "this code is written in edition {own}, and may behave differently in {edition}: {cause}"
     );
-    assembly.doubt(place, text)
+    assembly.warning(place, text)
 }

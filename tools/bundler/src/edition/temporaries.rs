@@ -3,7 +3,7 @@
 //! They do report a temporary that outlives a variable with a destructor, so each such site is given one.
 
 use crate::assembly::{Assembly, Place};
-use crate::crates::{Crate, Part};
+use crate::crates::{Crate, CrateId};
 use crate::rustc::Compiler;
 use crate::rustc::question::{Changes, Question};
 use crate::syntax::extent;
@@ -38,8 +38,12 @@ pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pla
         return Ok(Vec::new());
     }
     let sites: Vec<Site> = sites(assembly, |krate| krate.year() >= 2024)?;
-    let found =
-        ask(assembly, compiler, &assembly.parts().collect::<Vec<Part>>(), sites.iter().collect())?;
+    let found = ask(
+        assembly,
+        compiler,
+        &assembly.parts().collect::<Vec<CrateId>>(),
+        sites.iter().collect(),
+    )?;
     Ok(found.unwrap_or_else(|| sites.iter().map(|site| site.place).collect()))
 }
 
@@ -50,7 +54,7 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pl
         return Ok(Vec::new());
     }
     let sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
-    let mut parts: Vec<Part> = assembly.parts().collect();
+    let mut parts: Vec<CrateId> = assembly.parts().collect();
     if let Some(found) = ask(assembly, compiler, &parts, sites.iter().collect())? {
         return Ok(found);
     }
@@ -72,7 +76,7 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pl
 fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
-    parts: &[Part],
+    parts: &[CrateId],
     mut sites: Vec<&Site>,
 ) -> Result<Option<Vec<Place>>> {
     if sites.is_empty() {
@@ -127,7 +131,7 @@ fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<Site>
     Ok(sites)
 }
 
-fn find_sites(part: Part, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
+fn find_sites(part: CrateId, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
     for (index, token) in tokens.iter().enumerate() {
         let is_operand = || is_operand(tokens, index, within == Within::Block);
         let mut add =

@@ -1,8 +1,8 @@
 //! Brings older code up to the paste's edition, by applying rustc's own suggestions.
 
 use super::{doubt_of_finding, is_noise, layers, macros_given_new_expressions, temporaries};
-use crate::assembly::{Assembly, Doubt, Lexed, Place};
-use crate::crates::Part;
+use crate::assembly::{Assembly, Lexed, Place, Warning};
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::rustc::Compiler;
 use crate::rustc::question::Question;
@@ -17,15 +17,15 @@ use std::ops::Range;
 const MAX_ROUNDS: usize = 4;
 
 /// Some replacements that only work together.
-type Suggestion = Vec<(Part, Range<usize>, String)>;
+type Suggestion = Vec<(CrateId, Range<usize>, String)>;
 
 pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     let goal: u16 = compiler.edition.year();
     for (older, newer) in [(2018, 2021), (2021, 2024)] {
         let has_older_code = assembly.parts().any(|part| assembly.krate(part).year() <= older);
         for _ in (0..MAX_ROUNDS).filter(|_| has_older_code && newer <= goal) {
-            let (suggestions, doubts) = advice(assembly, compiler, older, newer)?;
-            assembly.doubts.extend(doubts);
+            let (suggestions, warnings) = advice(assembly, compiler, older, newer)?;
+            assembly.warnings.extend(warnings);
             if apply(assembly, suggestions) {
                 break;
             }
@@ -34,13 +34,13 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     if goal < 2024 {
         return Ok(());
     }
-    let is_older = |part: Part| assembly.krate(part).year() < goal;
+    let is_older = |part: CrateId| assembly.krate(part).year() < goal;
     if assembly.parts().any(is_older) && !assembly.parts().all(is_older) {
         mend_patterns(assembly, compiler)?;
     }
     for place in temporaries::dropped_sooner(assembly, compiler)? {
         let cause: &str = "a temporary is dropped sooner";
-        assembly.doubts.push(doubt_of_finding(assembly, compiler.edition, place, cause));
+        assembly.warnings.push(doubt_of_finding(assembly, compiler.edition, place, cause));
     }
     let unseen: Suggestion = unseen_by_lints(&assembly.lex()?);
     apply(assembly, vec![unseen]);
@@ -78,7 +78,7 @@ fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
             _ => {}
         });
     }
-    let allow = || (Part::Solution, 0..0, "#![allow(static_mut_refs)]\n".to_owned());
+    let allow = || (CrateId::Solution, 0..0, "#![allow(static_mut_refs)]\n".to_owned());
     changes.into_iter().chain(has_static_mut.then(allow)).collect()
 }
 
@@ -87,11 +87,11 @@ fn advice(
     compiler: &Compiler,
     older: u16,
     newer: u16,
-) -> Result<(Vec<Suggestion>, Vec<Doubt>)> {
+) -> Result<(Vec<Suggestion>, Vec<Warning>)> {
     let (lexed, edition) = (assembly.lex()?, compiler.edition);
     let calls = Calls::find(assembly, &lexed);
     let given = macros_given_new_expressions(&calls);
-    let (mut suggestions, mut doubts) = (Vec::new(), Vec::new());
+    let (mut suggestions, mut warnings) = (Vec::new(), Vec::new());
     for (question, diagnosis) in layers::ask(assembly, compiler, older, newer)? {
         for (lint, finding, span) in diagnosis.findings() {
             let Some(place @ (part, _)) = question.place_of(span) else { continue };
@@ -108,22 +108,22 @@ fn advice(
                 } else if may_be_stringified(&calls, place) {
                     let text: &str =
                         "`gen` became `r#gen` for edition 2024, which `stringify!` would show";
-                    doubts.push(assembly.doubt(place, text));
+                    warnings.push(assembly.warning(place, text));
                 }
             }
             match suggestion(finding, &question) {
                 Some(new) if suggestions.contains(&new) => {}
                 Some(new) => suggestions.push(new),
-                None => doubts.push(doubt_of_finding(assembly, edition, place, &finding.message)),
+                None => warnings.push(doubt_of_finding(assembly, edition, place, &finding.message)),
             }
         }
         if let Some(error) = diagnosis.errors().next() {
             let text =
                 format!("what edition {edition} changes could not be checked: {}", error.message);
-            doubts.push(Doubt { origin: None, text });
+            warnings.push(Warning { origin: None, text });
         }
     }
-    Ok((suggestions, doubts))
+    Ok((suggestions, warnings))
 }
 
 /// The first of a finding's suggestions is the one that keeps the meaning.
@@ -146,7 +146,7 @@ fn suggestion(finding: &Diagnostic, question: &Question) -> Option<Suggestion> {
 fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
     let (mut taken, mut is_complete) = (Suggestion::new(), true);
     for suggestion in suggestions {
-        let touches = |(part, range, _): &(Part, Range<usize>, String)| {
+        let touches = |(part, range, _): &(CrateId, Range<usize>, String)| {
             taken.iter().any(|(p, other, _)| {
                 p == part && other.start <= range.end && range.start <= other.end
             })
@@ -157,7 +157,7 @@ fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
             taken.extend(suggestion);
         }
     }
-    for part in taken.iter().map(|(part, ..)| *part).collect::<BTreeSet<Part>>() {
+    for part in taken.iter().map(|(part, ..)| *part).collect::<BTreeSet<CrateId>>() {
         let own = taken.iter().filter(|(owner, ..)| *owner == part);
         assembly
             .edit(part, own.map(|(_, range, text)| Edit::replace(range.clone(), text)).collect());

@@ -3,7 +3,7 @@
 
 use super::scope::Scopes;
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::syntax::source::Edit;
 use crate::syntax::tokens::{Token, find, is_macro_call, text_before, walk};
@@ -17,11 +17,11 @@ pub struct Export {
     pub conditions: Vec<String>,
 }
 
-pub type Exports<'a> = BTreeMap<(Part, &'a str), Export>;
+pub type Exports<'a> = BTreeMap<(CrateId, &'a str), Export>;
 
 pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
     let (mut exports, mut taken) = (Exports::new(), HashSet::new());
-    for found in calls.macros.iter().filter(|found| found.part != Part::Solution) {
+    for found in calls.macros.iter().filter(|found| found.part != CrateId::Solution) {
         let (part, definition, name) =
             (found.part, &found.definition, found.definition.name.name());
         if definition.export.is_none() || definition.is_generated {
@@ -29,7 +29,7 @@ pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
         }
         let export = exports.entry((part, name)).or_insert_with(|| {
             let mut renamed = format!("{}_{name}", assembly.krate(part).name);
-            while assembly.source(Part::Solution).has_word(&renamed)
+            while assembly.source(CrateId::Solution).has_word(&renamed)
                 || !taken.insert(renamed.clone())
             {
                 renamed.push('_');
@@ -41,9 +41,9 @@ pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
     exports
 }
 
-pub fn rename(part: Part, exports: &Exports, scopes: &Scopes, calls: &Calls) -> Vec<Edit> {
+pub fn rename(part: CrateId, exports: &Exports, scopes: &Scopes, calls: &Calls) -> Vec<Edit> {
     let mut edits: Vec<Edit> = Vec::new();
-    for found in calls.macros.iter().filter(|m| m.part == part && part != Part::Solution) {
+    for found in calls.macros.iter().filter(|m| m.part == part && part != CrateId::Solution) {
         let (name, body) = (found.definition.name, found.definition.body);
         let mut is_local: bool = false;
         match (found.definition.export, exports.get(&(part, name.name()))) {

@@ -4,7 +4,7 @@
 use super::Changes;
 use super::exports::{Export, Exports};
 use super::scope::{Module, Scopes};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::calls::{Call, Calls};
 use crate::names::mentions::words;
 use crate::names::standard;
@@ -45,7 +45,7 @@ struct Walker<'w, 'a> {
 
 /// A `#[macro_use] extern crate`.
 struct MacroUse<'a> {
-    part: Part,
+    part: CrateId,
     /// The names that it is limited to, if any.
     listed: Vec<&'a str>,
     /// The macros of a crate that is refused or left to the judge, which `calls` does not know.
@@ -55,7 +55,7 @@ struct MacroUse<'a> {
 impl<'a> MacroUse<'a> {
     fn at(top: Module<'a>, index: usize, scopes: &Scopes) -> Option<Self> {
         let (assembly, name) = (scopes.assembly, extern_crate(top.body, index)?.1);
-        let part: Part = *assembly.krate(top.part).dependencies.get(name)?;
+        let part: CrateId = *assembly.krate(top.part).dependencies.get(name)?;
         let listed = words(attributes_named(top.body, index, "macro_use").next()?.arguments());
         let krate = assembly.krate(part);
         let is_unpasted: bool = krate.refusal().is_some() || assembly.left_to_judge.contains(&part);
@@ -73,7 +73,7 @@ enum Found {
     InText {
         hides_another: bool,
     },
-    ByMacroUse(Part),
+    ByMacroUse(CrateId),
 }
 
 /// A name that is looked up at a call: the call's own, or that of a helper.
@@ -127,7 +127,7 @@ impl<'w, 'a> Walker<'w, 'a> {
                 if self.calls.writes(expansion, |list, index| list[index].text == "mod") {
                     self.spell_out(call);
                 }
-                if module.part != Part::Solution && std::ptr::eq(tokens, module.body) {
+                if module.part != CrateId::Solution && std::ptr::eq(tokens, module.body) {
                     let defined = self.calls.defined_by((module.part, token.start)).into_iter();
                     needs.written.extend(
                         defined.filter_map(|(name, is_exported)| is_exported.then_some(name)),
@@ -165,7 +165,7 @@ impl<'w, 'a> Walker<'w, 'a> {
     fn doubt_helper(&mut self, call: &Token, helper: &str) {
         let text =
             format!("`{}!` calls `{helper}!`, which may be another macro in the paste", call.text);
-        self.changes.doubts.push(self.scopes.assembly.doubt((self.top.part, call.start), text));
+        self.changes.warnings.push(self.scopes.assembly.warning((self.top.part, call.start), text));
     }
 
     fn look_up(&self, name: &'a str) -> Found {
@@ -180,7 +180,7 @@ impl<'w, 'a> Walker<'w, 'a> {
     }
 
     /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
-    fn macro_use(&self, name: &'a str) -> Option<Part> {
+    fn macro_use(&self, name: &'a str) -> Option<CrateId> {
         let is_known: bool = self.calls.named.contains_key(name);
         let is_offered = |used: &&MacroUse| match &used.unpasted {
             None => is_known && self.scopes.offers_macro(used.part, name),
@@ -188,7 +188,7 @@ impl<'w, 'a> Walker<'w, 'a> {
             // The judge's crate has the macros that no other one has, however it came by them.
             Some(_) => {
                 self.scopes.assembly.left_to_judge.contains(&used.part)
-                    && self.top.part != Part::Solution
+                    && self.top.part != CrateId::Solution
             }
         };
         let all = self.macro_uses.iter().rev();

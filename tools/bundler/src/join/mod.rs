@@ -8,8 +8,8 @@ mod lookups;
 mod paths;
 mod scope;
 
-use crate::assembly::{Assembly, Doubt};
-use crate::crates::Part;
+use crate::assembly::{Assembly, Warning};
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::names::resolve::Resolver;
 use crate::names::tree::Tree;
@@ -20,21 +20,21 @@ use std::cell::LazyCell;
 
 pub fn join(assembly: &mut Assembly) -> Result<()> {
     let mut glue = Source::default();
-    for (part, Changes { mut edits, imports, doubts }) in changes(assembly)? {
+    for (part, Changes { mut edits, imports, warnings }) in changes(assembly)? {
         match part {
-            Part::Solution => glue.push_str(&imports),
+            CrateId::Solution => glue.push_str(&imports),
             _ => {
                 edits.push(Edit::insert(assembly.source(part).text().len(), format!("\n{imports}")))
             }
         }
         assembly.edit(part, edits);
-        assembly.doubts.extend(doubts);
+        assembly.warnings.extend(warnings);
     }
     assembly.glue = Some(glue);
     Ok(())
 }
 
-fn changes(assembly: &Assembly) -> Result<Vec<(Part, Changes)>> {
+fn changes(assembly: &Assembly) -> Result<Vec<(CrateId, Changes)>> {
     let lexed = assembly.lex()?;
     let calls = Calls::find(assembly, &lexed);
     // Few programs have a name that takes these to look up.
@@ -44,7 +44,7 @@ fn changes(assembly: &Assembly) -> Result<Vec<(Part, Changes)>> {
     let scopes = Scopes::new(assembly, &lexed, &calls, &resolver);
     let exports = exports::find_all(assembly, &calls);
 
-    let mut all: Vec<(Part, Changes)> = Vec::new();
+    let mut all: Vec<(CrateId, Changes)> = Vec::new();
     for (&part, tokens) in &lexed {
         let (top, mut changes) = (Module { part, body: tokens, braces: None }, Changes::default());
         changes.edits = exports::rename(part, &exports, &scopes, &calls);
@@ -60,13 +60,14 @@ struct Changes {
     edits: Vec<Edit>,
     /// For the top of the crate.
     imports: String,
-    doubts: Vec<Doubt>,
+    warnings: Vec<Warning>,
 }
 
 impl Changes {
     /// Adds an import at the end of a module.
     fn import(&mut self, module: Module, item: &str) {
-        let allow = if module.part == Part::Solution { "#[allow(unused_imports)]\n" } else { "" };
+        let allow =
+            if module.part == CrateId::Solution { "#[allow(unused_imports)]\n" } else { "" };
         match module.braces {
             Some(braces) => {
                 self.edits.push(Edit::insert(braces.end() - 1, format!("{allow}{item}\n")))

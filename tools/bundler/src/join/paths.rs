@@ -3,7 +3,7 @@
 use super::Changes;
 use super::scope::{Module, Scopes};
 use crate::assembly::Place;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::calls::{Calls, Macro};
 use crate::names::tree::Namespace;
 use crate::syntax::imports::{self, Import, extern_crate};
@@ -29,7 +29,7 @@ pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, calls: &Calls<'a>, chan
 }
 
 struct Paths<'p, 'a> {
-    part: Part,
+    part: CrateId,
     scopes: &'p Scopes<'a>,
     calls: &'p Calls<'a>,
     macros: Vec<&'p Macro<'a>>,
@@ -70,7 +70,7 @@ impl<'p, 'a> Paths<'p, 'a> {
     }
 
     /// The path of the module with the crates that a part passes to macros, if it passes any.
-    fn passed_by(&self, part: Part) -> Option<String> {
+    fn passed_by(&self, part: CrateId) -> Option<String> {
         let path =
             || format!("{}::{}", self.scopes.path(part).join("::"), self.scopes.passed_module());
         self.scopes.passed.iter().any(|(other, _)| *other == part).then(path)
@@ -131,7 +131,7 @@ impl<'p, 'a> Paths<'p, 'a> {
             (&tokens[index], text_before(tokens, index), text_at(tokens, index + 1));
         let is_absolute = before == "::" && is_leading_colons(tokens, index - 1);
         let is_renamed_top = matches!(token.text, "crate" | "$crate") && before == "use";
-        let is_library: bool = self.part != Part::Solution;
+        let is_library: bool = self.part != CrateId::Solution;
 
         let stays_here = |found: &Macro| found.callers.iter().all(|&(part, _)| part == self.part);
         if token.text == "pub"
@@ -180,12 +180,12 @@ impl<'p, 'a> Paths<'p, 'a> {
     }
 
     /// The crate that the first word of a path leads to, if no import can take it there.
-    fn meaning(&mut self, word: &Token<'a>, is_absolute: bool) -> Option<Part> {
+    fn meaning(&mut self, word: &Token<'a>, is_absolute: bool) -> Option<CrateId> {
         let (scopes, own) = (self.scopes, self.part);
         let in_macro = self.macros.iter().any(|m| m.definition.body.range().contains(&word.start));
         let is_hidden =
-            |part: Part, name| [part, own].iter().any(|&p| scopes.may_be_hidden(p, name));
-        let meaning_for = |part: Part| match word.name() {
+            |part: CrateId, name| [part, own].iter().any(|&p| scopes.may_be_hidden(p, name));
+        let meaning_for = |part: CrateId| match word.name() {
             "$crate" => Some(own),
             "crate" => Some(part),
             name if is_absolute || (in_macro && !is_hidden(part, name)) => {
@@ -194,11 +194,11 @@ impl<'p, 'a> Paths<'p, 'a> {
             _ => None,
         };
         let Some(exported) = self.exported_at(word) else { return meaning_for(own) };
-        let meant: Option<Part> = meaning_for(exported.reader());
+        let meant: Option<CrateId> = meaning_for(exported.reader());
         for &caller in exported.callers.iter().filter(|&&(part, _)| meaning_for(part) != meant) {
             let text =
                 format!("a macro that is called here means another `{}` in the paste", word.text);
-            self.changes.doubts.push(scopes.assembly.doubt(caller, text));
+            self.changes.warnings.push(scopes.assembly.warning(caller, text));
         }
         meant
     }
@@ -223,7 +223,7 @@ impl<'p, 'a> Paths<'p, 'a> {
             edits.push(Edit::insert(item.start, "#[allow(unused_imports)] "));
             edits.push(Edit::replace(tokens[index].start..item.end, import));
             edits.extend(macro_use);
-        } else if self.part != Part::Solution {
+        } else if self.part != CrateId::Solution {
             // Unless it is the usual line at the top, paths such as `self::std` go through it.
             if name == alias && module.braces.is_none() && text_before(tokens, index) != "pub" {
                 edits.push(source.removal(item));
@@ -259,7 +259,7 @@ impl<'p, 'a> Paths<'p, 'a> {
         }
     }
 
-    fn krate(&self, name: &'a str) -> Option<Part> {
+    fn krate(&self, name: &'a str) -> Option<CrateId> {
         self.scopes.crates.get(&(self.part, name.trim_start_matches("r#"))).copied()
     }
 }

@@ -1,7 +1,7 @@
 //! The names that cargo gives a crate, and those that a module has of its own, which hide them.
 
 use crate::assembly::{Assembly, Lexed, Place};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::names::resolve::Resolver;
 use crate::names::standard;
@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 #[derive(Clone, Copy)]
 pub struct Module<'a> {
-    pub part: Part,
+    pub part: CrateId,
     pub body: &'a [Token<'a>],
     /// The top of a crate has none.
     pub braces: Option<&'a Token<'a>>,
@@ -40,13 +40,13 @@ impl<'a> Module<'a> {
 pub struct Scopes<'a> {
     pub assembly: &'a Assembly<'a>,
     /// The crates that each part can name anywhere, if the name has to change in a paste.
-    pub crates: BTreeMap<(Part, &'a str), Part>,
+    pub crates: BTreeMap<(CrateId, &'a str), CrateId>,
     /// The names that a library gives to std's crates. `extern crate` does that only at a crate's top.
-    pub std_crates: HashSet<(Part, &'a str)>,
+    pub std_crates: HashSet<(CrateId, &'a str)>,
     /// The names of crates that a module or an import in some part also has, with that part.
-    namesakes: HashSet<(Part, &'a str)>,
+    namesakes: HashSet<(CrateId, &'a str)>,
     /// The names of crates that each part passes to a macro which may start a path with them.
-    pub passed: BTreeSet<(Part, &'a str)>,
+    pub passed: BTreeSet<(CrateId, &'a str)>,
     resolver: &'a dyn Fn() -> &'a Resolver<'a>,
 }
 
@@ -68,17 +68,17 @@ impl<'a> Scopes<'a> {
                 }
             }
             for (_, name, alias) in (0..tokens.len()).filter_map(|i| extern_crate(tokens, i)) {
-                let is_itself = name == "self" && part != Part::Solution;
+                let is_itself = name == "self" && part != CrateId::Solution;
                 let other = crates.get(&(part, name)).copied().or(is_itself.then_some(part));
                 crates.extend(other.map(|other| ((part, alias), other)));
                 let is_new =
                     matches!(name, "std" | "core" | "alloc") && !matches!(alias, "std" | "core");
-                std_crates.extend((is_new && part != Part::Solution).then_some((part, alias)));
+                std_crates.extend((is_new && part != CrateId::Solution).then_some((part, alias)));
             }
         }
         let names: BTreeSet<&str> =
             crates.keys().chain(&std_crates).map(|&(_, name)| name).collect();
-        let mut namesakes: HashSet<(Part, &str)> = HashSet::new();
+        let mut namesakes: HashSet<(CrateId, &str)> = HashSet::new();
         for (&part, tokens) in lexed {
             let modules = find(tokens, |list, index| text_before(list, index) == "mod");
             let imports: Vec<Import> = imports::at_any_depth(tokens);
@@ -127,10 +127,10 @@ impl<'a> Scopes<'a> {
     }
 
     /// Where a crate is in a paste.
-    pub fn path(&self, part: Part) -> Vec<&'a str> {
+    pub fn path(&self, part: CrateId) -> Vec<&'a str> {
         let krate = self.assembly.krate(part);
         match part {
-            Part::Solution => vec!["crate"],
+            CrateId::Solution => vec!["crate"],
             _ if self.assembly.left_to_judge.contains(&part) => vec!["", krate.library_name()],
             _ => vec!["crate", &self.assembly.home, &krate.name],
         }
@@ -163,12 +163,12 @@ impl<'a> Scopes<'a> {
     }
 
     /// Whether a crate's name may mean something else in some module of a part.
-    pub fn may_be_hidden(&self, part: Part, name: &'a str) -> bool {
+    pub fn may_be_hidden(&self, part: CrateId, name: &'a str) -> bool {
         self.namesakes.contains(&(part, name))
     }
 
     /// Whether a crate has a macro at its top, of its own or passed on from another.
-    pub fn offers_macro(&self, part: Part, name: &'a str) -> bool {
+    pub fn offers_macro(&self, part: CrateId, name: &'a str) -> bool {
         let resolver: &Resolver = (self.resolver)();
         let top = resolver.tree.roots.get(&part);
         top.is_some_and(|&top| {

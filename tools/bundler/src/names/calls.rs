@@ -3,7 +3,7 @@
 
 use super::mentions::words;
 use crate::assembly::{Assembly, Lexed, Place};
-use crate::crates::{Crate, Part};
+use crate::crates::{Crate, CrateId};
 use crate::syntax::imports;
 use crate::syntax::macros::{Definition, definitions};
 use crate::syntax::tokens::{
@@ -12,7 +12,7 @@ use crate::syntax::tokens::{
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub struct Macro<'a> {
-    pub part: Part,
+    pub part: CrateId,
     pub definition: Definition<'a, 'a>,
     /// The calls that may expand it, the solution's first.
     pub callers: Vec<Place>,
@@ -46,7 +46,7 @@ pub struct Calls<'a> {
     pub made: HashMap<Place, (Call<'a>, Expansion<'a>)>,
     /// The macros that a name may mean, through renaming imports too.
     pub named: HashMap<&'a str, Vec<usize>>,
-    imported: HashSet<(Part, &'a str)>,
+    imported: HashSet<(CrateId, &'a str)>,
 }
 
 impl<'a> Calls<'a> {
@@ -74,7 +74,7 @@ impl<'a> Calls<'a> {
             calls.named.entry(new).or_default().push(index);
         }
         for (part, made) in made.into_iter().filter(|(_, made)| !made.is_empty()) {
-            let visible: BTreeSet<Part> = assembly.visible(part);
+            let visible: BTreeSet<CrateId> = assembly.visible(part);
             for call in made {
                 let (place, expansion) = (
                     (part, call.name.start),
@@ -90,8 +90,8 @@ impl<'a> Calls<'a> {
     fn expand(
         &self,
         call: Call<'a>,
-        (caller, krate): (Part, &Crate),
-        visible: &BTreeSet<Part>,
+        (caller, krate): (CrateId, &Crate),
+        visible: &BTreeSet<CrateId>,
     ) -> Expansion<'a> {
         let (mut expansion, mut pending) = (Expansion::default(), Vec::new());
         let mut next = Some(call);
@@ -127,8 +127,8 @@ impl<'a> Calls<'a> {
         &self,
         name: &'a str,
         is_bare: bool,
-        caller: Part,
-        visible: &BTreeSet<Part>,
+        caller: CrateId,
+        visible: &BTreeSet<CrateId>,
     ) -> Vec<usize> {
         let named = self.named.get(name).into_iter().flatten().copied();
         let (mut own, mut others): (Vec<usize>, Vec<usize>) =
@@ -179,7 +179,7 @@ impl<'a> Calls<'a> {
 
 impl Macro<'_> {
     /// The crate that its text is written for. A paste has one copy of it, for its first caller.
-    pub fn reader(&self) -> Part {
+    pub fn reader(&self) -> CrateId {
         self.callers.first().map_or(self.part, |&(part, _)| part)
     }
 }

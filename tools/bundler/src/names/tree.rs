@@ -3,7 +3,7 @@
 use super::hidden::{Definitions, Hidden};
 use super::mentions::{ANY_MODULE, Mention, Mentions, Usage};
 use crate::assembly::{Assembly, Lexed};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::syntax::imports::{self, Import};
 use crate::syntax::items::{Item, items};
 use crate::syntax::macros;
@@ -57,7 +57,7 @@ pub struct Node<'a> {
     pub name: &'a str,
     /// The offset by which rustc's findings point at it.
     pub name_end: usize,
-    pub part: Part,
+    pub part: CrateId,
     pub parent: Id,
     /// The module whose names the node sees. For a module, the one that holds it.
     pub module: Id,
@@ -72,20 +72,20 @@ pub struct Node<'a> {
 pub struct Tree<'a> {
     pub nodes: Vec<Node<'a>>,
     /// The top module of each part.
-    pub roots: BTreeMap<Part, Id>,
+    pub roots: BTreeMap<CrateId, Id>,
     /// The parts whose items each part may get to use, itself among them.
-    pub visible: BTreeMap<Part, BTreeSet<Part>>,
+    pub visible: BTreeMap<CrateId, BTreeSet<CrateId>>,
     /// Those of them that a path can lead into: its dependencies, and what these may pass on.
-    pub nameable: BTreeMap<Part, BTreeSet<Part>>,
+    pub nameable: BTreeMap<CrateId, BTreeSet<CrateId>>,
     /// What each module declares or imports by name.
     pub names: HashMap<(Id, &'a str), Vec<Declaration>>,
     pub globs: HashMap<Id, Vec<Id>>,
     /// `macro_rules!` by part and name. Where in the part they are in scope is not tracked.
-    pub macros: HashMap<(Part, &'a str), Vec<Id>>,
+    pub macros: HashMap<(CrateId, &'a str), Vec<Id>>,
     /// The modules where a name may come from anywhere, since a macro writes imports or modules there.
     pub open_modules: HashSet<Id>,
     /// The crates that each part can name anywhere. There are none once the parts are joined.
-    pub crates: HashMap<(Part, &'a str), Id>,
+    pub crates: HashMap<(CrateId, &'a str), Id>,
     is_joined: bool,
 }
 
@@ -101,7 +101,7 @@ impl<'a> Tree<'a> {
         items(glue).for_each(|item| tree.add_item(ROOT, item));
         for (&part, tokens) in lexed {
             let (krate, mut root) = (assembly.krate(part), ROOT);
-            if part != Part::Solution {
+            if part != CrateId::Solution {
                 let kind = if krate.refusal().is_some() { Kind::Refused } else { Kind::Module };
                 root = tree.add(home, Node { kind, name: &krate.name, tokens, ..Node::default() });
                 (tree.nodes[root].part, tree.nodes[root].is_public) = (part, true);
@@ -119,7 +119,7 @@ impl<'a> Tree<'a> {
         }
         let mut definitions = tree.definitions(lexed);
         tree.add_hidden_in(ROOT, &mut definitions);
-        let passers: BTreeSet<Part> = tree.parts_that_pass_on(assembly);
+        let passers: BTreeSet<CrateId> = tree.parts_that_pass_on(assembly);
         for part in assembly.parts() {
             let users =
                 assembly.crates.closure(part, |other| other == part || passers.contains(&other));
@@ -130,7 +130,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Another crate may get at their dependencies, through an import or a macro of theirs.
-    fn parts_that_pass_on(&self, assembly: &Assembly) -> BTreeSet<Part> {
+    fn parts_that_pass_on(&self, assembly: &Assembly) -> BTreeSet<CrateId> {
         let passes_on = |(id, node): &(Id, &Node)| {
             let is_crate = |name: &&str| {
                 *name == assembly.home || assembly.krate(node.part).dependencies.contains_key(*name)
@@ -144,7 +144,7 @@ impl<'a> Tree<'a> {
 
     fn add_item(&mut self, module: Id, item: Item<'a, 'a>) {
         // All of the solution lives, so only a library's traits and impls are taken apart.
-        let (kind, namespaces) = classify(item, self.nodes[module].part != Part::Solution);
+        let (kind, namespaces) = classify(item, self.nodes[module].part != CrateId::Solution);
         let rules = rules_of(item);
         let mentions = match kind {
             Kind::Module | Kind::Use => Mentions::default(),
@@ -219,12 +219,12 @@ impl<'a> Tree<'a> {
     }
 
     /// What `crate` means in a part.
-    pub fn top_of(&self, part: Part) -> Id {
+    pub fn top_of(&self, part: CrateId) -> Id {
         if self.is_joined { ROOT } else { self.roots[&part] }
     }
 
     /// The module that has these braces, or the top of the part.
-    pub fn module_at(&self, part: Part, braces: Option<&Token>) -> Option<Id> {
+    pub fn module_at(&self, part: CrateId, braces: Option<&Token>) -> Option<Id> {
         let Some(braces) = braces else { return Some(self.roots[&part]) };
         let has_them =
             |node: &Node| node.tokens.last().is_some_and(|last| std::ptr::eq(last, braces));
@@ -261,7 +261,8 @@ impl<'a> Tree<'a> {
                 (Kind::Macro, Some(body))
                     if !is_exported() && !definitions.imported.contains(name) =>
                 {
-                    if !self.nodes[id].is_conditional() && self.nodes[id].part != Part::Solution {
+                    if !self.nodes[id].is_conditional() && self.nodes[id].part != CrateId::Solution
+                    {
                         definitions.nearest.insert(name, vec![&body.children]);
                     } else {
                         definitions.nearest.remove(name);

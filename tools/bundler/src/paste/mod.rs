@@ -6,7 +6,7 @@ mod spacing;
 pub mod warnings;
 
 use crate::assembly::{Assembly, Lexed};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::rustc::Compiler;
 use crate::syntax::imports;
@@ -37,7 +37,7 @@ pub struct Bundle {
 /// Where the solution or a crate stands in the text.
 #[derive(Clone, Debug)]
 pub(crate) struct Section {
-    pub part: Part,
+    pub part: CrateId,
     pub name: String,
     /// The edition that it was written in.
     pub year: u16,
@@ -73,7 +73,7 @@ impl Bundle {
     /// Builds one with no `ONLINE_JUDGE`, if the judge sets that and the solution itself branches on it.
     pub fn compile_without_flag(&self, folder: &Path) -> Result<Option<PathBuf>> {
         let rustc = Rustc::with(false, self.compiler.edition.year());
-        let own = self.sections.iter().filter(|section| section.part == Part::Solution);
+        let own = self.sections.iter().filter(|section| section.part == CrateId::Solution);
         let solution =
             Source::generated(own.map(|s| &self.text()[s.range.clone()]).collect::<String>());
         let differs: bool =
@@ -85,9 +85,9 @@ impl Bundle {
         self.sections.iter().find(|section| section.range.contains(&offset))
     }
 
-    fn add_section(&mut self, assembly: &Assembly, part: Part, start: usize) {
+    fn add_section(&mut self, assembly: &Assembly, part: CrateId, start: usize) {
         let krate = assembly.krate(part);
-        let name: &str = if part == Part::Solution { "the solution" } else { &krate.name };
+        let name: &str = if part == CrateId::Solution { "the solution" } else { &krate.name };
         let (name, year, range) = (name.to_owned(), krate.year(), start..self.text().len());
         self.sections.push(Section { part, name, year, range });
     }
@@ -138,8 +138,8 @@ pub fn emit(
     if bundle.edition() != usual {
         bundle.source.push_str(&format!("// Submit this as {}.\n", bundle.language()));
     }
-    let (lexed, solution) = (assembly.lex()?, assembly.source(Part::Solution));
-    let tokens: &[Token] = &lexed[&Part::Solution];
+    let (lexed, solution) = (assembly.lex()?, assembly.source(CrateId::Solution));
+    let tokens: &[Token] = &lexed[&CrateId::Solution];
     let comes_last: bool = would_leak_macros(assembly, &lexed);
     let head: usize = if comes_last { head_length(tokens) } else { 0 };
     if comes_last {
@@ -150,7 +150,7 @@ pub fn emit(
     let start: usize = bundle.text().len();
     bundle.source.push_slice(solution, head..solution.text().len());
     bundle.source.push_str(if solution.text().ends_with('\n') { "" } else { "\n" });
-    bundle.add_section(assembly, Part::Solution, start);
+    bundle.add_section(assembly, CrateId::Solution, start);
     let has_glue: bool = assembly.glue.as_ref().is_some_and(|glue| !glue.text().is_empty());
     if !comes_last && (has_glue || assembly.libraries().next().is_some()) {
         bundle.add_libraries(assembly, "The solution ends here.")?;
@@ -164,10 +164,10 @@ pub fn emit(
 fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
     let calls = Calls::find(assembly, lexed);
     let mut defined: Vec<&str> = Vec::new();
-    for item in items(&lexed[&Part::Solution]) {
+    for item in items(&lexed[&CrateId::Solution]) {
         if item.is_macro_call() {
             let written =
-                item.tokens.iter().flat_map(|t| calls.defined_by((Part::Solution, t.start)));
+                item.tokens.iter().flat_map(|t| calls.defined_by((CrateId::Solution, t.start)));
             defined.extend(written.map(|(name, _)| name));
         } else if item.keyword == "macro_rules" || item.has_attribute("macro_use") {
             defined.extend(definitions(item.tokens).iter().map(|found| found.name.name()));
@@ -180,7 +180,7 @@ fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
     if imported.any(|import| matches!(import.path()[..], [name] if defined.contains(&name))) {
         return true;
     }
-    let mut in_libraries = calls.made.iter().filter(|((part, _), _)| *part != Part::Solution);
+    let mut in_libraries = calls.made.iter().filter(|((part, _), _)| *part != CrateId::Solution);
     in_libraries.any(|(_, (call, expansion))| {
         let is_called = |name: &&str| {
             (call.is_bare && call.name.name() == *name) || expansion.helpers.contains(name)

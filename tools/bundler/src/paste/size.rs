@@ -20,7 +20,7 @@ pub fn check(bundle: &Bundle, compiles: bool) -> Result<()> {
             .examine(FILE_NAME, bundle.text(), compiler.edition.year(), &[])?
             .into_result(bundle)?;
     }
-    let (unit, parts) = (compiler.site.unit(), largest_parts(bundle));
+    let (unit, parts) = (compiler.site.size_unit(), largest_parts(bundle));
     bail!("the bundle is {size} {unit}, over the limit of {limit} ({} KB); {parts}", limit / 1024);
 }
 

@@ -1,8 +1,8 @@
 //! Says where a bundle may behave differently from the cargo build.
 
 use crate::Bundle;
-use crate::assembly::{Assembly, Doubt};
-use crate::crates::Part;
+use crate::assembly::{Assembly, Warning};
+use crate::crates::CrateId;
 use crate::rustc::externs;
 use crate::syntax::lexer::lex;
 use crate::syntax::source::Source;
@@ -10,7 +10,7 @@ use crate::syntax::tokens::find;
 use anyhow::Result;
 
 pub fn about(bundle: &Bundle, assembly: &Assembly) -> Result<Vec<String>> {
-    let (solution, site) = (assembly.source(Part::Solution), bundle.compiler.site);
+    let (solution, site) = (assembly.source(CrateId::Solution), bundle.compiler.site);
     let mut warnings: Vec<String> = Vec::new();
     if let Some(offset) = branch(solution)? {
         let verb = if site.sets_online_judge { "sets" } else { "does not set" };
@@ -32,7 +32,7 @@ pub fn about(bundle: &Bundle, assembly: &Assembly) -> Result<Vec<String>> {
             "`{name}` is left to the judge, which may lack it or have another version than {version}"
         ));
     }
-    for Doubt { origin, text } in &assembly.doubts {
+    for Warning { origin, text } in &assembly.warnings {
         let warning: String = match origin {
             Some(origin) if bundle.source.has_line(origin) => format!("{origin}: {text}"),
             Some(_) => continue,

@@ -9,7 +9,7 @@ mod load;
 mod tidy;
 
 use crate::assembly::Assembly;
-use crate::crates::{Crate, Part, Root, library_of};
+use crate::crates::{Crate, CrateId, Root, library_of};
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{attributes_named, find, text_at, text_before};
 use crate::syntax::{imports, lexer, macros};
@@ -28,13 +28,13 @@ pub fn read<'a>(
     let (mut sources, mut left_to_judge) = (BTreeMap::new(), BTreeSet::new());
     // An exported macro may name a crate that only its caller depends on.
     let mut named_in_macros: HashSet<String> = HashSet::new();
-    let mut wanted = BTreeSet::from([Part::Solution]);
+    let mut wanted = BTreeSet::from([CrateId::Solution]);
     while !wanted.is_empty() {
         let mut has_new_names: bool = false;
         for &part in &wanted {
             let krate = &crates.all[&part];
             let source = match &krate.root {
-                _ if part == Part::Solution => load::load(solution, files)?,
+                _ if part == CrateId::Solution => load::load(solution, files)?,
                 Root::File(path) => load::load(path, files)?,
                 Root::StandIn => Source::generated(attributes::STAND_INS),
                 Root::Refused(_) => Source::default(),
@@ -60,9 +60,9 @@ pub fn read<'a>(
             }
         }
     }
-    let home: String = sources[&Part::Solution].unused_name("bundled");
+    let home: String = sources[&CrateId::Solution].unused_name("bundled");
     let mut assembly =
-        Assembly { crates, sources, left_to_judge, home, glue: None, doubts: Vec::new() };
+        Assembly { crates, sources, left_to_judge, home, glue: None, warnings: Vec::new() };
     cfg::settle_all(&mut assembly)?;
     adapt(&mut assembly)?;
     Ok(assembly)
@@ -86,11 +86,11 @@ pub fn macros_of(krate: &Crate) -> Option<HashSet<String>> {
 fn adapt(assembly: &mut Assembly) -> Result<()> {
     let has_stand_ins = assembly.parts().any(|p| matches!(assembly.krate(p).root, Root::StandIn));
     let lexed = assembly.lex()?;
-    let mut all: Vec<(Part, Vec<Edit>)> = Vec::new();
+    let mut all: Vec<(CrateId, Vec<Edit>)> = Vec::new();
     for (&part, tokens) in &lexed {
         let mut edits: Vec<Edit> = match part {
-            Part::Solution => tidy::share_crate_attributes(&lexed),
-            Part::Library(_) => tidy::drop_docs_and_lints(assembly.source(part), tokens),
+            CrateId::Solution => tidy::share_crate_attributes(&lexed),
+            CrateId::Library(_) => tidy::drop_docs_and_lints(assembly.source(part), tokens),
         };
         edits.extend(tidy::require_cargos_variables(assembly.source(part), tokens));
         if has_stand_ins {

@@ -1,7 +1,7 @@
 //! Deals with what a library has only as a crate of its own: docs, lints and crate attributes.
 
 use crate::assembly::Lexed;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::syntax::macros;
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Kind, Token, comma_separated, find, is_macro_call, text_at};
@@ -58,7 +58,7 @@ fn is_mild(attribute: &Token) -> bool {
 pub fn share_crate_attributes(lexed: &Lexed) -> Vec<Edit> {
     let named =
         |name: &'static str| move |t: &&Token| t.is_inner_attribute() && t.attribute() == name;
-    let solution: &[Token] = &lexed[&Part::Solution];
+    let solution: &[Token] = &lexed[&CrateId::Solution];
     let bans = solution.iter().filter(|token| named("forbid")(token) || named("deny")(token));
     let mut edits: Vec<Edit> = bans.map(|t| Edit::replace(t.children[0].range(), "warn")).collect();
 

@@ -1,7 +1,7 @@
 //! Builds the crates that are left to the judge, so that the bundle can be compiled here too.
 
 use crate::assembly::Assembly;
-use crate::crates::{Crate, Part};
+use crate::crates::{Crate, CrateId};
 use crate::rustc::fault;
 use crate::{Crates, MachineFault};
 use anyhow::{Result, bail};
@@ -10,7 +10,7 @@ use cf_project::toolchain;
 use std::collections::BTreeSet;
 
 /// The crates left to the judge that the code names.
-pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<Part>> {
+pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<CrateId>> {
     if assembly.left_to_judge.is_empty() {
         return Ok(BTreeSet::new());
     }

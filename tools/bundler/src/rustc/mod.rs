@@ -5,7 +5,7 @@ pub mod fault;
 pub mod question;
 
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::paste::Section;
 use crate::{Bundle, Edition, MachineFault, Site};
 use anyhow::{Result, bail};
@@ -51,7 +51,7 @@ impl Compiler {
     pub fn check_syntax(&self, assembly: &Assembly) -> Result<()> {
         const OFF: &str = "#![cfg(any())]";
         let (source, year) =
-            (assembly.source(Part::Solution), assembly.krate(Part::Solution).year());
+            (assembly.source(CrateId::Solution), assembly.krate(CrateId::Solution).year());
         let text = format!("{OFF}{}", source.text());
         let diagnosis = self.examine(FILE_NAME, &text, year, &["--crate-type=lib".to_owned()])?;
         let Some((error, span)) = diagnosis.first_error() else { return Ok(()) };
@@ -188,7 +188,9 @@ fn describe(error: &Diagnostic, bundle: &Bundle) -> String {
 fn users_span<'a>(mut span: &'a DiagnosticSpan, bundle: &Bundle) -> &'a DiagnosticSpan {
     while let Some(expansion) = &span.expansion {
         if span.file_name == FILE_NAME
-            && bundle.section_at(span.byte_start as usize).is_some_and(|s| s.part == Part::Solution)
+            && bundle
+                .section_at(span.byte_start as usize)
+                .is_some_and(|s| s.part == CrateId::Solution)
         {
             break;
         }

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Diagnosis};
 use crate::assembly::{Assembly, Place};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::syntax::items::head_length;
 use crate::syntax::lexer::lex;
 use anyhow::Result;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// For each part, what is written in place of some ranges. One inside another is dropped.
-pub type Changes = BTreeMap<Part, Vec<(Range<usize>, String)>>;
+pub type Changes = BTreeMap<CrateId, Vec<(Range<usize>, String)>>;
 
 pub struct Question<'a> {
     pub file_name: String,
@@ -28,7 +28,7 @@ impl<'a> Question<'a> {
     /// come before the solution, where none of its macros can reach them.
     pub fn of(
         assembly: &'a Assembly<'a>,
-        parts: &[Part],
+        parts: &[CrateId],
         opening: &str,
         mut changes: Changes,
     ) -> Result<Self> {
@@ -38,14 +38,14 @@ impl<'a> Question<'a> {
         let file_name: String = super::FILE_NAME.to_owned();
         let mut question =
             Self { file_name, text: String::new(), assembly, changes, copies: Vec::new() };
-        let solution = assembly.source(Part::Solution);
+        let solution = assembly.source(CrateId::Solution);
         let head: usize = head_length(&lex(solution)?);
-        let has_solution: bool = parts.contains(&Part::Solution);
+        let has_solution: bool = parts.contains(&CrateId::Solution);
         if has_solution {
-            question.copy(Part::Solution, 0..head);
+            question.copy(CrateId::Solution, 0..head);
         }
         question.text += &format!("\n{opening}\n");
-        for &part in parts.iter().filter(|&&part| part != Part::Solution) {
+        for &part in parts.iter().filter(|&&part| part != CrateId::Solution) {
             question.text += &format!("pub mod {} {{\n", assembly.krate(part).name);
             question.copy(part, 0..assembly.source(part).text().len());
             question.text += "\n}\n";
@@ -53,13 +53,13 @@ impl<'a> Question<'a> {
         question.text += "}\n";
         if has_solution {
             question.text.extend(assembly.glue.iter().map(|glue| glue.text()));
-            question.copy(Part::Solution, head..solution.text().len());
+            question.copy(CrateId::Solution, head..solution.text().len());
         }
         Ok(question)
     }
 
     pub fn whole(assembly: &'a Assembly<'a>) -> Result<Self> {
-        let parts: Vec<Part> = assembly.parts().collect();
+        let parts: Vec<CrateId> = assembly.parts().collect();
         Self::of(assembly, &parts, &format!("mod {} {{", assembly.home), Changes::new())
     }
 
@@ -67,7 +67,7 @@ impl<'a> Question<'a> {
         compiler.examine(&self.file_name, &self.text, year, arguments)
     }
 
-    pub fn copy(&mut self, part: Part, range: Range<usize>) {
+    pub fn copy(&mut self, part: CrateId, range: Range<usize>) {
         let (mut done, end) = (range.start, (range.end..range.end, String::new()));
         let changes = self.changes.get(&part).into_iter().flatten();
         let inside =

@@ -10,12 +10,12 @@ mod refuse;
 pub use refuse::Refusal;
 
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::rustc::{Compiler, externs};
 use crate::{Edition, Options, edition};
 use anyhow::{Result, bail};
 use probe::{Answer, Unused};
-use prune::{Caution, prune};
+use prune::{PruneLevel, prune};
 
 pub struct Shrunk<'a> {
     pub assembly: Assembly<'a>,
@@ -27,23 +27,23 @@ pub struct Shrunk<'a> {
 }
 
 pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Shrunk<'a>> {
-    let by_names = |caution: Caution| prune(whole, caution, options, &Unused::default());
-    let usual = by_names(Caution::Usual)?;
+    let by_names = |level: PruneLevel| prune(whole, level, options, &Unused::default());
+    let usual = by_names(PruneLevel::Usual)?;
     if let Some(refusal) = refuse::refusal(&usual)? {
         bail!(refusal);
     }
     let mut tried: usize = size_of(&usual);
-    let first = in_best_edition(usual, Caution::Usual, options)?;
+    let first = in_best_edition(usual, PruneLevel::Usual, options)?;
     if first.compiles {
         return Ok(first);
     }
     first.compiler.check_syntax(whole)?;
-    for caution in [Caution::AnyNamesake, Caution::OwnCratesWhole] {
-        let wider = by_names(caution)?;
+    for level in [PruneLevel::AnyNamesake, PruneLevel::OwnCratesWhole] {
+        let wider = by_names(level)?;
         // Keeping more may reach a crate that cannot be bundled.
         if size_of(&wider) != tried && refuse::refusal(&wider)?.is_none() {
             tried = size_of(&wider);
-            let shrunk = in_best_edition(wider, caution, options)?;
+            let shrunk = in_best_edition(wider, level, options)?;
             if shrunk.compiles {
                 return Ok(shrunk);
             }
@@ -57,7 +57,7 @@ pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Shrunk<'a>>
     }
     // Then the fault is the solution's own.
     match &first.missing_crate {
-        Some((name, offset)) => Err(first.assembly.source(Part::Solution).error(
+        Some((name, offset)) => Err(first.assembly.source(CrateId::Solution).error(
             *offset,
             format!(
                 "`{name}` is not imported here, and is not a crate that can be bundled: \
@@ -70,10 +70,10 @@ pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Shrunk<'a>>
 
 fn in_best_edition<'a>(
     assembly: Assembly<'a>,
-    caution: Caution,
+    level: PruneLevel,
     options: &Options,
 ) -> Result<Shrunk<'a>> {
-    let usual = attempt(assembly.clone(), options.edition, caution, options)?;
+    let usual = attempt(assembly.clone(), options.edition, level, options)?;
     let may_raise: bool = options.may_raise_edition
         && options.site.offers_both_editions
         && options.edition == Edition::E2021;
@@ -83,11 +83,11 @@ fn in_best_edition<'a>(
     if is_settled || !has_newer_code {
         return Ok(usual);
     }
-    let raised = attempt(assembly.clone(), Edition::E2024, caution, options)?;
+    let raised = attempt(assembly.clone(), Edition::E2024, level, options)?;
     // Only now could rustc say what is unused, and that may be all that needed the newer edition.
     if raised.compiles && !usual.compiles && size_of(&raised.assembly) < size_of(&usual.assembly) {
-        let pruned = Assembly { doubts: assembly.doubts, ..raised.assembly.clone() };
-        let lowered = attempt(pruned, options.edition, caution, options)?;
+        let pruned = Assembly { warnings: assembly.warnings, ..raised.assembly.clone() };
+        let lowered = attempt(pruned, options.edition, level, options)?;
         if lowered.compiles && !(lowered.is_too_old && may_raise) {
             return Ok(lowered);
         }
@@ -103,7 +103,7 @@ fn in_best_edition<'a>(
 fn attempt<'a>(
     mut assembly: Assembly<'a>,
     edition: Edition,
-    caution: Caution,
+    level: PruneLevel,
     options: &Options,
 ) -> Result<Shrunk<'a>> {
     let (site, work_folder) = (options.site, assembly.crates.project.work_folder());
@@ -113,16 +113,14 @@ fn attempt<'a>(
     match probe::ask(&assembly, &compiler)? {
         Answer::Broken { missing_crate: missing } => (compiles, missing_crate) = (false, missing),
         Answer::Undecided => {}
-        Answer::Unused(unused) => {
-            assembly = refine(assembly, &unused, &compiler, caution, options)?
-        }
+        Answer::Unused(unused) => assembly = refine(assembly, &unused, &compiler, level, options)?,
     }
     if externs::named_by(&assembly)?.is_empty() {
         compiler.externs.clear();
     }
-    let doubts = edition::doubts_of_newer_code(&assembly, &compiler)?;
-    let is_too_old: bool = !doubts.is_empty();
-    assembly.doubts.extend(doubts);
+    let warnings = edition::warnings_about_newer_code(&assembly, &compiler)?;
+    let is_too_old: bool = !warnings.is_empty();
+    assembly.warnings.extend(warnings);
     Ok(Shrunk { assembly, compiler, compiles, missing_crate, is_too_old })
 }
 
@@ -130,17 +128,17 @@ fn refine<'a>(
     assembly: Assembly<'a>,
     unused: &Unused,
     compiler: &Compiler,
-    caution: Caution,
+    level: PruneLevel,
     options: &Options,
 ) -> Result<Assembly<'a>> {
-    let smaller = prune(&assembly, caution, options, unused)?;
+    let smaller = prune(&assembly, level, options, unused)?;
     if size_of(&smaller) == size_of(&assembly) {
         return Ok(assembly);
     }
     match probe::ask(&smaller, compiler)? {
         // These served only the code that has just gone, and need no third look.
         Answer::Unused(Unused { imports, .. }) => {
-            prune(&smaller, caution, options, &Unused { imports, ..Unused::default() })
+            prune(&smaller, level, options, &Unused { imports, ..Unused::default() })
         }
         _ => Ok(assembly),
     }

@@ -1,7 +1,7 @@
 //! Says which `use` leads to a crate that cannot be bundled.
 
 use crate::assembly::{Assembly, Place};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -11,7 +11,7 @@ pub struct Refusal {
     message: String,
     /// The crate, if it is a library that names it. By names alone, the solution may only seem to
     /// reach that code.
-    pub suspect: Option<Part>,
+    pub suspect: Option<CrateId>,
 }
 
 impl Display for Refusal {
@@ -23,15 +23,15 @@ impl Display for Refusal {
 impl std::error::Error for Refusal {}
 
 pub fn refusal(assembly: &Assembly) -> Result<Option<Refusal>> {
-    let reason_below = |part: Part| {
+    let reason_below = |part: CrateId| {
         assembly.visible(part).into_iter().find_map(|other| assembly.krate(other).refusal())
     };
-    let mut users: Vec<Part> =
+    let mut users: Vec<CrateId> =
         assembly.libraries().filter(|&part| assembly.krate(part).refusal().is_some()).collect();
     let Some(&refused) = users.first() else { return Ok(None) };
     // The way from the solution through the user's own crates, with the mention that makes each step.
-    let (lexed, mut steps) = (assembly.lex()?, Vec::<(Place, Part)>::new());
-    let named: BTreeMap<Part, Vec<(Part, usize)>> =
+    let (lexed, mut steps) = (assembly.lex()?, Vec::<(Place, CrateId)>::new());
+    let named: BTreeMap<CrateId, Vec<(CrateId, usize)>> =
         lexed.iter().map(|(&part, tokens)| (part, assembly.named_by(part, tokens))).collect();
     // A crate may depend on the refused one only for code that is gone.
     while let Some(user) = assembly.libraries().find(|part| {
@@ -39,7 +39,7 @@ pub fn refusal(assembly: &Assembly) -> Result<Option<Refusal>> {
     }) {
         users.push(user);
     }
-    let mut user = Part::Solution;
+    let mut user = CrateId::Solution;
     while assembly.krate(user).is_users() {
         let leading = named[&user].iter().filter(|&&(other, _)| reason_below(other).is_some());
         let Some(&(next, offset)) = leading
@@ -53,11 +53,11 @@ pub fn refusal(assembly: &Assembly) -> Result<Option<Refusal>> {
 
     // Then only a macro from elsewhere names it.
     let is_unnamed: bool = assembly.krate(user).is_users();
-    let user: Part = if is_unnamed { refused } else { user };
+    let user: CrateId = if is_unnamed { refused } else { user };
 
-    let name = |part: Part| &assembly.krate(part).package.name;
+    let name = |part: CrateId| &assembly.krate(part).package.name;
     let (first, asked_for) = steps.first().copied().unwrap_or((Place::default(), refused));
-    let last: Part = if steps.len() > 1 { user } else { asked_for };
+    let last: CrateId = if steps.len() > 1 { user } else { asked_for };
     let subject =
         if assembly.krate(last).refusal().is_some() { "it" } else { "a crate that it needs" };
     let mut cause = format!("{subject} {}", reason_below(user).unwrap_or_default());
@@ -66,7 +66,7 @@ pub fn refusal(assembly: &Assembly) -> Result<Option<Refusal>> {
         cause = format!("{}it uses `{}`, and {cause}", line.unwrap_or_default(), name(user));
     }
     let text = format!("the crate `{}` cannot be bundled: {cause}", name(asked_for));
-    let message: String = assembly.source(Part::Solution).error(first.1, text).to_string();
+    let message: String = assembly.source(CrateId::Solution).error(first.1, text).to_string();
     let is_suspect: bool = steps.len() > 1 || is_unnamed;
     Ok(Some(Refusal { message, suspect: is_suspect.then_some(user) }))
 }

@@ -10,7 +10,7 @@ use cf_bundler::{Crates, MachineFault};
 use cf_judge::samples::{self, Sample};
 use cf_judge::text::clip;
 use cf_judge::{
-    Case, Fault, Findings, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict,
+    Case, CaseResult, Fault, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict,
 };
 use cf_project::Scratch;
 use std::path::Path;
@@ -120,7 +120,7 @@ fn judge_cases(
         let case: Case = sample.read()?;
         let place = || format!("samples/{}/{}", problem.name, sample.name);
         let needs_verdict: bool = !is_chosen && !sample.may_lack_answer();
-        let findings: Findings = match judge.examine(&case, needs_verdict) {
+        let findings: CaseResult = match judge.examine(&case, needs_verdict) {
             Ok(findings) => findings,
             Err(error) => {
                 completeness = completeness.and(Err(error.context(place())));

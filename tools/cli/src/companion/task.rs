@@ -3,7 +3,7 @@
 use crate::display;
 use crate::scaffold::{Draft, RefereeKind};
 use cf_bundler::Site;
-use cf_project::{Config, Kind, Settings, is_plain_file_name};
+use cf_project::{Config, Kind, Tolerance, is_plain_file_name};
 use serde::Deserialize;
 
 /// A Rust program that does nothing takes about 2 MB.
@@ -61,13 +61,13 @@ impl Task {
         let mut config = Config::default();
         config.title = Some(self.name.clone());
         config.url = Some(self.url.clone()).filter(|url| !url.is_empty());
-        config.time_limit_ms = usable(self.time_limit, Settings::MAX_TIME_LIMIT_MS);
-        config.memory_limit_mb = usable(self.memory_limit, Settings::MAX_MEMORY_LIMIT_MB);
+        config.time_limit_ms = usable(self.time_limit, Config::MAX_TIME_LIMIT_MS);
+        config.memory_limit_mb = usable(self.memory_limit, Config::MAX_MEMORY_LIMIT_MB);
         config.input_file = self.input.as_ref().and_then(Stream::plain_file_name);
         config.output_file = self.output.as_ref().and_then(Stream::plain_file_name);
         config.kind = self.kind();
         if config.kind.is_none() {
-            config.tolerance = self.tolerance();
+            config.tolerance = self.tolerance().map(Tolerance::Within);
             config.ignore_case = self.is_from("kattis");
         }
         config
@@ -199,6 +199,7 @@ fn decimals(word: &str) -> Option<usize> {
 
 fn comparison_notes(config: &Config) -> impl Iterator<Item = String> + use<> {
     let tolerance = config.tolerance.map(|tolerance| {
+        let tolerance: f64 = if let Tolerance::Within(error) = tolerance { error } else { 1e-6 };
         format!(
             "The answers are real numbers, so problem.toml sets tolerance = {tolerance:e}. \
              Check it against the statement."

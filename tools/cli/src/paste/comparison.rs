@@ -1,7 +1,7 @@
 //! Whether two runs on one case show one program.
 
 use cf_judge::text::clip;
-use cf_judge::{Case, Findings, Judge, Verdict};
+use cf_judge::{Case, CaseResult, Judge, Verdict};
 use std::time::{Duration, Instant};
 
 /// Two elements of a `HashSet` keep their order this many times once in a million.
@@ -10,9 +10,9 @@ const RERUNS: u32 = 20;
 const LEAST_RERUNS: u32 = 2;
 const RERUN_TIME: Duration = Duration::from_secs(3);
 
-pub fn agree(one: &Findings, other: &Findings) -> bool {
+pub fn agree(one: &CaseResult, other: &CaseResult) -> bool {
     // Which limit an endless loop meets first is a matter of timing.
-    let is_runaway = |run: &Findings| {
+    let is_runaway = |run: &CaseResult| {
         use Verdict::{IdleLimit, MemoryLimit, OutputLimit, TimeLimit};
         matches!(run.verdict(), TimeLimit | MemoryLimit | IdleLimit | OutputLimit)
     };
@@ -27,7 +27,12 @@ pub fn agree(one: &Findings, other: &Findings) -> bool {
 
 /// Whether chance explains why the bundle did not agree with `tested`: the cargo build does not always
 /// agree with it either, or the bundle nearly always does.
-pub fn varies(case: &Case, tested: &Findings, cargo_build: &mut Judge, bundle: &mut Judge) -> bool {
+pub fn varies(
+    case: &Case,
+    tested: &CaseResult,
+    cargo_build: &mut Judge,
+    bundle: &mut Judge,
+) -> bool {
     let repeats =
         |judge: &mut Judge| judge.examine(case, false).is_ok_and(|run| agree(&run, tested));
     let started = Instant::now();
@@ -43,14 +48,14 @@ pub fn varies(case: &Case, tested: &Findings, cargo_build: &mut Judge, bundle: &
 }
 
 /// The verdicts, or else the first line of output that differs.
-pub fn describe(pasted: &Findings, tested: &Findings) -> String {
+pub fn describe(pasted: &CaseResult, tested: &CaseResult) -> String {
     if pasted.verdict() != tested.verdict() {
         return format!("it gets {}, and the cargo build {}", pasted.verdict(), tested.verdict());
     }
     let pairs = pasted.output.iter().zip(&tested.output);
     let same = pairs.take_while(|(ours, theirs)| ours == theirs);
     let index: usize = same.filter(|&(&byte, _)| byte == b'\n').count();
-    let line = |run: &Findings| {
+    let line = |run: &CaseResult| {
         clip(String::from_utf8_lossy(&run.output).lines().nth(index).unwrap_or_default())
     };
     format!(

@@ -3,7 +3,7 @@
 use crate::display;
 use anyhow::{Context, Result};
 use cf_bundler::{Crates, Edition, Options, Site};
-use cf_project::{Config, Problem, Settings};
+use cf_project::{Config, Problem};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args, Default)]
@@ -47,12 +47,12 @@ fn site_of(problem: &Problem) -> Result<&'static Site> {
     let Ok(Config { judge, url, .. }) = Config::read(&problem.samples) else {
         display::warn(format!(
             "{} cannot be read, so the paste is made for codeforces",
-            Settings::FILE
+            Config::FILE
         ));
         return Ok(Site::codeforces());
     };
     let names: Vec<&str> = Site::all().iter().map(|site| site.name).collect();
-    let (names, file) = (names.join(", "), Settings::FILE);
+    let (names, file) = (names.join(", "), Config::FILE);
     if let Some(judge) = judge {
         return Site::named(&judge.trim().to_lowercase()).with_context(|| {
             let path = problem.samples.join(file);

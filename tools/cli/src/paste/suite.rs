@@ -7,7 +7,7 @@ use crate::explain::{self, Detail};
 use anyhow::{Context, Result, anyhow, bail};
 use cf_bundler::Bundle;
 use cf_judge::samples::{self, Sample};
-use cf_judge::{Case, Findings, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
+use cf_judge::{Case, CaseResult, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
 use cf_project::Scratch;
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub struct Trial {
     pub sample: Sample,
     /// What the cargo build made of it, if it has been run.
-    pub tested: Option<Findings>,
+    pub tested: Option<CaseResult>,
 }
 
 pub struct Suite<'a> {
@@ -88,7 +88,7 @@ impl<'a> Suite<'a> {
                 (true, true) => checks.unchecked += 1,
                 (false, _) => checks.failed += 1,
             }
-            let is_right = |findings: &Findings| findings.passed() && !findings.is_unchecked;
+            let is_right = |findings: &CaseResult| findings.passed() && !findings.is_unchecked;
             if !is_right(&pasted) || !trial.tested.iter().all(is_right) {
                 self.compare(trial, &case, &pasted, &mut judge, bundle)?;
             }
@@ -100,7 +100,7 @@ impl<'a> Suite<'a> {
         &self,
         trial: &Trial,
         case: &Case,
-        pasted: &Findings,
+        pasted: &CaseResult,
         bundled: &mut Judge,
         bundle: &Bundle,
     ) -> Result<()> {
@@ -142,7 +142,13 @@ impl<'a> Suite<'a> {
         Ok(())
     }
 
-    fn refusal(&self, sample: &str, case: &Case, pasted: &Findings, tested: &Findings) -> String {
+    fn refusal(
+        &self,
+        sample: &str,
+        case: &Case,
+        pasted: &CaseResult,
+        tested: &CaseResult,
+    ) -> String {
         let place: String = format!("{}/{sample}", self.problem.name);
         let difference: String = if tested.passed() && !pasted.passed() {
             let details: String = explain::details(case, pasted, Detail::Brief);
@@ -175,7 +181,7 @@ impl<'a> Suite<'a> {
     }
 
     /// A branch on `ONLINE_JUDGE` excuses only the differences that go away with the flag.
-    fn agrees_without_flag(&self, bundle: &Bundle, case: &Case, tested: &Findings) -> bool {
+    fn agrees_without_flag(&self, bundle: &Bundle, case: &Case, tested: &CaseResult) -> bool {
         let build = || {
             let folder = Scratch::new(&self.project.work_folder()).ok()?;
             Some((bundle.compile_without_flag(folder.path()).ok()??, folder))
@@ -187,8 +193,8 @@ impl<'a> Suite<'a> {
 }
 
 /// A role's failure says nothing about either build, so it is an error.
-fn examine(judge: &mut Judge, case: &Case) -> Result<Findings> {
-    let findings: Findings = judge.examine(case, false)?;
+fn examine(judge: &mut Judge, case: &Case) -> Result<CaseResult> {
+    let findings: CaseResult = judge.examine(case, false)?;
     match &findings.fault {
         Some(fault) if fault.verdict == Verdict::RefereeFailed => bail!("{}", fault.reason),
         _ => Ok(findings),

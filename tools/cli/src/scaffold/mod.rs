@@ -7,7 +7,7 @@ mod templates;
 pub use changes::paragraph_after;
 
 use anyhow::{Result, ensure};
-use cf_project::{Config, Problem, Project, Settings};
+use cf_project::{Config, Problem, Project};
 use changes::Changes;
 use std::path::PathBuf;
 use templates::Template;
@@ -64,8 +64,8 @@ impl Draft {
     pub fn blank(name: &str, referee: Option<RefereeKind>) -> Self {
         let mut config = Config::default();
         config.title = Some(name.to_owned());
-        config.time_limit_ms = Some(Settings::DEFAULT_TIME_LIMIT_MS);
-        config.memory_limit_mb = Some(Settings::DEFAULT_MEMORY_LIMIT_MB);
+        config.time_limit_ms = Some(Config::DEFAULT_TIME_LIMIT_MS);
+        config.memory_limit_mb = Some(Config::DEFAULT_MEMORY_LIMIT_MB);
         let template = referee.unwrap_or(RefereeKind::BruteForce).solution();
         Self {
             name: name.to_owned(),
@@ -92,7 +92,7 @@ impl Draft {
 pub fn create(project: &Project, draft: &Draft) -> Result<Vec<PathBuf>> {
     let problem = project.problem_named(&draft.name);
     let mut changes = Changes::default();
-    let settings: PathBuf = problem.samples.join(Settings::FILE);
+    let settings: PathBuf = problem.samples.join(Config::FILE);
     if !settings.exists() {
         changes.create(settings, &draft.config.to_toml()?)?;
     }

@@ -1,5 +1,5 @@
 use crate::scratch::{Ran, Scratch};
-use cf_project::{Config, Kind, Project, Settings, samples};
+use cf_project::{Config, Kind, Project, samples};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -88,7 +88,7 @@ fn a_whole_contest_arrives_in_one_batch() {
         ],
     );
 
-    let settings = Settings::read(&project.root.join("samples/a-sum")).unwrap();
+    let settings = Config::read(&project.root.join("samples/a-sum")).unwrap();
     assert_eq!((settings.time_limit_ms, settings.memory_limit_mb), (Some(1500), Some(512)));
     assert_eq!(project.read("samples/a-sum/1.in"), "1\n5\n");
     assert!(project.read("src/bin/b-guess.rs").contains("fn ask("));
@@ -118,7 +118,7 @@ fn any_title_stays_text_and_gets_a_name_of_its_own() {
     project.cargo("check --bins").expect(0, &[]);
 
     let folders = project.root.join("samples").read_dir().unwrap();
-    let saved: Vec<_> = folders.map(|f| Settings::read(&f.unwrap().path()).unwrap()).collect();
+    let saved: Vec<_> = folders.map(|f| Config::read(&f.unwrap().path()).unwrap()).collect();
     for title in titles {
         let settings = saved.iter().find(|saved| saved.title.as_deref() == Some(title)).unwrap();
         assert_eq!((&settings.url, settings.tolerance), (&Some(link(title)), None));
@@ -245,7 +245,11 @@ fn the_samples_and_the_site_set_the_comparison() {
     let config = |name: &str| Config::read(&project.root.join("samples").join(name)).unwrap();
     for (name, _, tolerance) in answers {
         let config = config(&name.to_lowercase());
-        assert_eq!((config.tolerance, config.ignore_case), (tolerance, false), "{name}");
+        assert_eq!(
+            (config.tolerance, config.ignore_case),
+            (tolerance.map(cf_project::Tolerance::Within), false),
+            "{name}"
+        );
     }
     assert!(config("kattis").ignore_case);
     assert_eq!((config("batch").kind, config("rook").kind), (None, Some(Kind::Interactive)));

@@ -4,7 +4,7 @@ mod diff;
 mod hint;
 
 use crate::text::{clip, with_lf};
-use crate::{Findings, Setup, wrong};
+use crate::{CaseResult, Setup, wrong};
 
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
@@ -14,9 +14,13 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(Setup { program, config, .. }: &Setup) -> Self {
+    pub fn of(Setup { config, .. }: &Setup) -> Self {
         let (ignore_case, exact_lines) = (config.ignore_case, config.exact_lines);
-        Self { tolerance: program.limits.tolerance, ignore_case, exact_lines }
+        let tolerance = config.tolerance.map(|tolerance| match tolerance {
+            cf_project::Tolerance::Rounding => 1e-6,
+            cf_project::Tolerance::Within(error) => error,
+        });
+        Self { tolerance, ignore_case, exact_lines }
     }
 
     fn same(self, want: &str, got: &str) -> bool {
@@ -45,13 +49,13 @@ impl Rules {
     }
 }
 
-pub fn compare(answer: &str, output: &str, rules: Rules) -> Findings {
+pub fn compare(answer: &str, output: &str, rules: Rules) -> CaseResult {
     let output: &str = &with_lf(output);
     let Some(Mismatch { reason, places }) = mismatch(answer, output, rules) else {
-        return Findings::default();
+        return CaseResult::default();
     };
     let setting: Option<String> = hint::setting(answer, output, rules);
-    Findings {
+    CaseResult {
         diff: Some(diff::diff([answer, output], places, rules)),
         is_hint_general: setting.is_none(),
         hint: Some(setting.unwrap_or_else(|| hint::GENERAL.to_owned())),

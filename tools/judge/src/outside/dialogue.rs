@@ -5,14 +5,14 @@ use crate::ending::{fault_of_role, rule_on_code};
 use crate::process::{IDLE, Process, Step, TICK};
 use crate::program::{Launch, ROLE_LIMITS};
 use crate::transcript::Transcript;
-use crate::{Fault, Findings, Ruling, Verdict};
+use crate::{CaseResult, Fault, Ruling, Verdict};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// An interactor that is quiet for this long has dealt with all that it was sent.
 const SETTLED: Duration = Duration::from_millis(1200);
 
-pub fn hold(solution: &Launch, interactor: &Launch, outside: &Outside) -> Findings {
+pub fn hold(solution: &Launch, interactor: &Launch, outside: &Outside) -> CaseResult {
     let start = || Ruling::Ok([Process::start(interactor)?, Process::start(solution)?]);
     let [interactor, process] = match start() {
         Ok(processes) => processes,
@@ -31,10 +31,10 @@ pub fn hold(solution: &Launch, interactor: &Launch, outside: &Outside) -> Findin
     dialogue.interactor.stop();
     // An idle interactor was woken by the end of its input, and would only complain of that.
     let was_woken = ruling.as_ref().is_err_and(|fault| fault.verdict == Verdict::IdleLimit);
-    Findings {
+    CaseResult {
         message: if was_woken { String::new() } else { dialogue.interactor.stderr() },
         transcript: dialogue.transcript.into_text(),
-        ..Findings::of_process(&mut dialogue.solution, ruling)
+        ..CaseResult::of_process(&mut dialogue.solution, ruling)
     }
 }
 

@@ -6,7 +6,7 @@ mod testlib;
 use crate::batch::{self, read, write};
 use crate::ending::expect_zero;
 use crate::program::{Launch, OUTPUT_LIMIT};
-use crate::{Fault, Findings, Program, Role, Ruling, wrong};
+use crate::{CaseResult, Fault, Program, Role, Ruling, wrong};
 use anyhow::Result;
 use cf_project::Config;
 use std::fs;
@@ -37,7 +37,7 @@ pub struct Outside<'a> {
 }
 
 impl Outside<'_> {
-    pub fn generate(&self, seed: u64, is_large: bool) -> Findings {
+    pub fn generate(&self, seed: u64, is_large: bool) -> CaseResult {
         // Small enough for a C++ `int`.
         let seed: String = (seed % 1_000_000_000).to_string();
         let arguments = [seed].into_iter().chain(is_large.then(|| "large".to_owned()));
@@ -45,19 +45,20 @@ impl Outside<'_> {
         batch::run(&launch, &[], rule_on_own_code).of_role(self.role)
     }
 
-    pub fn solve(&self, input: &str, allowance: Duration) -> Result<Findings> {
+    pub fn solve(&self, input: &str, allowance: Duration) -> Result<CaseResult> {
         let mut launch: Launch = self.launch([]);
         launch.program.limits.time = allowance;
-        let run: Findings = batch::solve(&launch, input.as_bytes(), self.config, rule_on_own_code)?;
+        let run: CaseResult =
+            batch::solve(&launch, input.as_bytes(), self.config, rule_on_own_code)?;
         Ok(run.of_role(self.role))
     }
 
-    pub fn check(&self, input: &[u8], answer: Option<&str>, output: &[u8]) -> Result<Findings> {
+    pub fn check(&self, input: &[u8], answer: Option<&str>, output: &[u8]) -> Result<CaseResult> {
         let launch: Launch = self.prepare(input, answer, output)?;
         let stdin: &[u8] = if self.config.is_kattis() { output } else { &[] };
-        let run: Findings = batch::run(&launch, stdin, |code, stderr| self.rule(code, stderr));
-        let Findings { fault, message, .. } = run.of_role(self.role);
-        Ok(Findings { fault, message: self.feedback() + &message, ..Findings::default() })
+        let run: CaseResult = batch::run(&launch, stdin, |code, stderr| self.rule(code, stderr));
+        let CaseResult { fault, message, .. } = run.of_role(self.role);
+        Ok(CaseResult { fault, message: self.feedback() + &message, ..CaseResult::default() })
     }
 
     /// The output of the findings is what a testlib interactor wrote for the checker or the next run.
@@ -66,8 +67,8 @@ impl Outside<'_> {
         solution: &Launch,
         input: &[u8],
         answer: Option<&str>,
-    ) -> Result<Findings> {
-        let mut findings: Findings =
+    ) -> Result<CaseResult> {
+        let mut findings: CaseResult =
             dialogue::hold(solution, &self.prepare(input, answer, &[])?, self);
         findings.message.insert_str(0, &self.feedback());
         if !self.config.is_kattis() && findings.passed() {

@@ -3,7 +3,7 @@
 use super::{Exit, Pipes, keeper};
 use crate::Usage;
 use crate::program::Launch;
-use crate::threads::locked;
+use cf_project::threads::locked;
 use sendfd::SendWithFd;
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::Shutdown;

@@ -3,8 +3,8 @@
 use super::TICK;
 use crate::platform::{Child, Exit};
 use crate::program::Launch;
-use crate::threads::locked;
 use crate::{Limits, Ruling, Usage, ending};
+use cf_project::threads::locked;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;

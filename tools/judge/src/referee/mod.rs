@@ -60,9 +60,9 @@ impl Referee {
 pub(crate) enum Request {
     /// The roles that it fills.
     Describe,
-    /// `Findings`.
+    /// `CaseResult`.
     Interact { solution: Launch, secret: String },
-    /// `Findings`. The checker may start the solution again.
+    /// `CaseResult`. The checker may start the solution again.
     Check { solution: Launch, input: String, answer: Option<String>, output: String },
     /// The case's text and the choices that made it. The generator repeats `choices` first.
     Generate { seed: u64, choices: Vec<u64>, large_turn: Option<u64> },

@@ -1,11 +1,11 @@
 //! Tries the brute force on cases whose answers are known. A wrong one would save false samples.
 
-use super::Hunt;
+use super::StressTest;
 use crate::compare::{self, Rules};
 use crate::program::Launch;
 use crate::roles::{Made, Roles, Run};
 use crate::text::with_lf;
-use crate::{Case, Fault, Findings, Role, Verdict};
+use crate::{Case, CaseResult, Fault, Role, Verdict};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
@@ -21,10 +21,10 @@ const LEAST_ALLOWANCE: Duration = Duration::from_millis(100);
 pub struct Audit {
     /// The cases that the brute force had too little time or memory for.
     pub too_large: Vec<usize>,
-    pub failure: Option<(usize, Findings)>,
+    pub failure: Option<(usize, CaseResult)>,
 }
 
-impl Hunt {
+impl StressTest {
     /// Runs the brute force on those cases that have an answer, from the shortest, until it fails one.
     pub fn audit(&self, cases: &[Case]) -> Result<Audit> {
         let mut audit = Audit::default();
@@ -46,7 +46,7 @@ impl Hunt {
                 continue;
             }
             let input: String = with_lf(case.text());
-            let findings: Findings = match roles.solve(&input, allowance)? {
+            let findings: CaseResult = match roles.solve(&input, allowance)? {
                 Made::Done(output) => rule_on(&mut roles, &input, answer, &output)?,
                 Made::Failed(findings) => *findings,
             };
@@ -63,7 +63,7 @@ impl Hunt {
     }
 }
 
-fn rule_on(roles: &mut Roles, input: &str, answer: &str, output: &str) -> Result<Findings> {
+fn rule_on(roles: &mut Roles, input: &str, answer: &str, output: &str) -> Result<CaseResult> {
     if !roles.has(Role::Checker).unwrap_or(false) {
         return Ok(compare::compare(answer, output, Rules::of(&roles.setup)));
     }
@@ -72,19 +72,19 @@ fn rule_on(roles: &mut Roles, input: &str, answer: &str, output: &str) -> Result
         let run = Run { number: 1, input: input.as_bytes(), answer: Some(known) };
         roles.check(&solution, &run, output.as_bytes())
     };
-    let ruled: Findings = check(answer, output)?;
+    let ruled: CaseResult = check(answer, output)?;
     // A brute force may give only what the checker needs to know, such as the best score. It is right if
     // the checker takes the sample's answer by it, and not by nothing.
     if !ruled.passed() && check(output, answer)?.passed() && !check("", answer)?.passed() {
-        return Ok(Findings::default());
+        return Ok(CaseResult::default());
     }
     Ok(ruled)
 }
 
-fn blame(findings: Findings) -> Findings {
+fn blame(findings: CaseResult) -> CaseResult {
     let own = |fault: Fault| match fault.verdict {
         Verdict::RefereeFailed => fault,
         _ => Fault::of_role(&Role::BruteForce.to_string(), fault.reason),
     };
-    Findings { fault: findings.fault.map(own), ..findings }
+    CaseResult { fault: findings.fault.map(own), ..findings }
 }

@@ -3,15 +3,15 @@
 use super::{Failure, Outcome};
 use crate::program::ROLE_LIMITS;
 use crate::roles::{Generated, Made};
-use crate::threads::joined;
 use crate::trial::Aim;
-use crate::{Case, Findings, Judge, Role, Setup};
+use crate::{Case, CaseResult, Judge, Role, Setup};
 use anyhow::Result;
+use cf_project::threads::joined;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub struct Hunt {
+pub struct StressTest {
     pub setup: Setup,
     pub seed: u64,
     pub cases: Option<u64>,
@@ -21,7 +21,7 @@ pub struct Hunt {
 }
 
 pub(super) enum Tried {
-    Passed(Case, Findings),
+    Passed(Case, CaseResult),
     Failed(Failure),
 }
 
@@ -46,14 +46,14 @@ impl Numbers {
     }
 }
 
-impl Hunt {
+impl StressTest {
     /// Whether a role is filled. A referee that cannot say counts for all, and fails on the first case.
     pub fn has(&self, role: Role) -> bool {
         self.setup.judge().roles.has(role).unwrap_or(true)
     }
 
     /// Runs cases until one fails. `on_pass` gets each that does not, with its number.
-    pub fn run(&self, on_pass: impl Fn(u64, &Case, &Findings) + Sync) -> Result<Outcome> {
+    pub fn run(&self, on_pass: impl Fn(u64, &Case, &CaseResult) + Sync) -> Result<Outcome> {
         anyhow::ensure!(self.has(Role::Generator), "the referee has no generator");
         let numbers = Numbers {
             taken: AtomicU64::new(0),
@@ -82,7 +82,7 @@ impl Hunt {
         let workers: usize = if self.is_large { 1 } else { cores };
         let failures: Vec<Option<Failure>> = thread::scope(|scope| {
             let workers: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().map(joined).collect::<Result<_>>()
+            workers.into_iter().map(|worker| joined(worker.join())).collect::<Result<_>>()
         })?;
         Ok(match failures.into_iter().flatten().min_by_key(|failure| failure.number) {
             Some(failure) => Outcome::Failed(Box::new(failure)),
@@ -120,7 +120,7 @@ impl Hunt {
         })
     }
 
-    fn judge_text(&self, judge: &mut Judge, input: String) -> Result<(Case, Findings)> {
+    fn judge_text(&self, judge: &mut Judge, input: String) -> Result<(Case, CaseResult)> {
         let [is_played, has_brute_force] =
             [Role::Interactor, Role::BruteForce].map(|role| judge.roles.has(role).unwrap_or(false));
         // A referee's interactor has no use for an answer. An outside one may have.
@@ -137,7 +137,7 @@ impl Hunt {
         } else {
             Case::Batch { input, answer: None }
         };
-        let findings: Findings =
+        let findings: CaseResult =
             judge.try_for(&case, if self.is_large { Aim::Limits } else { Aim::Run })?;
         Ok((case, findings))
     }

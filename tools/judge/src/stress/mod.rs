@@ -8,10 +8,10 @@ mod shrink;
 
 pub use crate::compat::Stress;
 pub use audit::Audit;
-pub use hunt::Hunt;
+pub use hunt::StressTest;
 pub use reduce::Shrunk;
 
-use crate::{Case, Findings, Report};
+use crate::{Case, CaseResult, Report};
 
 pub enum Outcome {
     Passed { cases: u64 },
@@ -24,13 +24,18 @@ pub struct Failure {
     /// Missing if the generator itself failed.
     pub case: Option<Case>,
     pub report: Report,
-    pub findings: Findings,
+    pub findings: CaseResult,
     /// Missing if the generator is an outside program.
     choices: Option<Vec<u64>>,
 }
 
 impl Failure {
-    fn new(number: u64, case: Option<Case>, findings: Findings, choices: Option<Vec<u64>>) -> Self {
+    fn new(
+        number: u64,
+        case: Option<Case>,
+        findings: CaseResult,
+        choices: Option<Vec<u64>>,
+    ) -> Self {
         Self { number, case, report: findings.report(), findings, choices }
     }
 }

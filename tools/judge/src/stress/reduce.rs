@@ -2,9 +2,9 @@
 
 use super::hunt::Tried;
 use super::shrink::{self, Shrinkable};
-use super::{Failure, Hunt};
+use super::{Failure, StressTest};
 use crate::roles::{Generated, Made};
-use crate::{Case, Findings, Judge};
+use crate::{Case, CaseResult, Judge};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -23,7 +23,7 @@ pub enum Shrunk {
     Interrupted,
 }
 
-impl Hunt {
+impl StressTest {
     /// Leaves the smallest case found in `failure`. It stops early once `interrupted` is set.
     pub fn shrink(&self, failure: &mut Failure, interrupted: &AtomicBool) -> Shrunk {
         let mut judge: Judge = self.setup.judge();
@@ -53,7 +53,7 @@ impl Hunt {
         if let Some(Ok(again)) =
             search.best.case.as_ref().map(|case| search.judge.examine(case, false))
         {
-            let findings: &mut Findings = &mut search.best.findings;
+            let findings: &mut CaseResult = &mut search.best.findings;
             findings.overflow = again.overflow.or(findings.overflow.take());
             findings.panic_line = again.panic_line;
         }
@@ -62,7 +62,7 @@ impl Hunt {
 }
 
 struct Search<'a> {
-    hunt: &'a Hunt,
+    hunt: &'a StressTest,
     judge: Judge,
     best: &'a mut Failure,
     /// Hashes of the cases that are known not to fail alike.

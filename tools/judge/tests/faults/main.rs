@@ -1,7 +1,7 @@
 //! Each way in which a solution or referee can misbehave, with a real process.
 
 use cf_judge::{
-    Case, Judge, Program, Report, Ruling, Settings, Solution, Tethered, Verdict, play, wrong,
+    Case, ChildGuard, Config, Judge, Program, Report, Ruling, Solution, Verdict, play, wrong,
 };
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -12,7 +12,7 @@ use std::time::Duration;
 const MISBEHAVE: &str = env!("CARGO_BIN_EXE_misbehave");
 
 fn program(mode: &str, time_limit_ms: u64) -> Program {
-    let settings = Settings { time_limit_ms: Some(time_limit_ms), ..Settings::default() };
+    let settings = Config { time_limit_ms: Some(time_limit_ms), ..Config::default() };
     Program { args: vec![mode.to_owned()], ..Program::new(MISBEHAVE, settings.limits()) }
 }
 
@@ -228,7 +228,7 @@ fn cancelling_a_job_ends_all_but_a_server() {
     let listeners = [(); 3].map(|()| listener());
     let addresses = listeners.iter().map(|(_, address)| address.clone());
     let arguments = ["job".to_owned()].into_iter().chain(addresses).collect();
-    let (mut job, _pipes) = Tethered::spawn(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
+    let (mut job, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
     let [mut server, compiler, solutions_child] = listeners.map(|(own, _)| own.accept().unwrap().0);
     assert!(!job.has_ended());
     drop(job);
@@ -243,7 +243,7 @@ fn cancelling_a_job_ends_all_but_a_server() {
 fn a_job_has_ended_while_a_server_holds_its_pipes() {
     let (listener, address) = listener();
     let arguments = vec!["leave-a-server".to_owned(), address];
-    let (mut job, _pipes) = Tethered::spawn(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
+    let (mut job, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
     let _server = listener.accept().unwrap();
     assert!((0..6000).any(|_| {
         std::thread::sleep(Duration::from_millis(10));

@@ -63,7 +63,7 @@ fn main() -> io::Result<()> {
                 .args(["leave-a-server", &arguments[1]])
                 .status()?;
             start_holder(&arguments[2], false)?;
-            let limits = cf_judge::Settings { time_limit_ms: Some(600_000), ..Default::default() };
+            let limits = cf_judge::Config { time_limit_ms: Some(600_000), ..Default::default() };
             let mut program = cf_judge::Program::new(std::env::current_exe()?, limits.limits());
             program.args = vec!["keep-a-server".to_owned(), arguments[3].clone()];
             cf_judge::play(&program, |solution| solution.read_line("a line").map(drop));
@@ -74,7 +74,7 @@ fn main() -> io::Result<()> {
             sleep();
         }
         "judge-a-holder" => {
-            let limits = cf_judge::Settings { time_limit_ms: Some(600_000), ..Default::default() };
+            let limits = cf_judge::Config { time_limit_ms: Some(600_000), ..Default::default() };
             let mut program = cf_judge::Program::new(std::env::current_exe()?, limits.limits());
             program.args = vec!["hold".to_owned(), arguments[1].clone()];
             cf_judge::play(&program, |solution| solution.read_line("a line").map(drop));

@@ -4,7 +4,7 @@ mod save;
 
 pub use save::{find, save, save_as};
 
-use crate::{Config, Problem, compat, text};
+use crate::{Config, Kind, Problem, text};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -172,7 +172,7 @@ pub fn first_step(problem: &Problem) -> String {
     if problem.referee.exists() || config.interactor.is_some() {
         return "add NAME.in and NAME.out, or NAME.secret for an interactor".to_owned();
     }
-    match config.kind.or_else(|| compat::kind_of_old_import(problem)) {
+    match config.kind.or_else(|| kind_of_old_import(problem)) {
         None => "add NAME.in and NAME.out, or NAME.secret".to_owned(),
         Some(kind) => format!(
             "it needs an interactor: start one with `cargo new-problem {} --add-referee {}`, or name \
@@ -181,6 +181,17 @@ pub fn first_step(problem: &Problem) -> String {
             kind.referee()
         ),
     }
+}
+
+/// Before `problem.toml` had a `kind`, an import left only a note in the solution's header, and the
+/// statement's transcript.
+fn kind_of_old_import(problem: &Problem) -> Option<Kind> {
+    let source: String = text::read(problem.source.as_deref()?).unwrap_or_default();
+    if source.contains("//! Run twice:") {
+        return Some(Kind::RunTwice);
+    }
+    let has_transcript: bool = problem.samples.join("transcript.txt").exists();
+    (source.contains("//! Interactive:") || has_transcript).then_some(Kind::Interactive)
 }
 
 fn files(folder: &Path) -> Result<Vec<PathBuf>> {

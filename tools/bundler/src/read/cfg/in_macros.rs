@@ -1,12 +1,12 @@
 //! Finds the calls whose features a macro's one copy in the paste does not follow.
 
-use crate::assembly::{Assembly, Doubt};
-use crate::crates::Part;
+use crate::assembly::{Assembly, Warning};
+use crate::crates::CrateId;
 use crate::names::calls::{Calls, Macro};
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before};
 
-pub fn doubts(assembly: &Assembly, calls: &Calls) -> Vec<Doubt> {
-    let mut doubts: Vec<Doubt> = Vec::new();
+pub fn warnings(assembly: &Assembly, calls: &Calls) -> Vec<Warning> {
+    let mut warnings: Vec<Warning> = Vec::new();
     for found in &calls.macros {
         let (name, body) = (found.definition.name.text, found.definition.body);
         let features = find(&body.children, |list, index| {
@@ -18,16 +18,16 @@ pub fn doubts(assembly: &Assembly, calls: &Calls) -> Vec<Doubt> {
         for feature in features {
             for &caller @ (part, _) in &found.callers {
                 let fault = fault(assembly, found, feature, part);
-                doubts.extend(
-                    fault.map(|f| assembly.doubt(caller, format!("in the paste, `{name}!` {f}"))),
+                warnings.extend(
+                    fault.map(|f| assembly.warning(caller, format!("in the paste, `{name}!` {f}"))),
                 );
             }
         }
     }
-    doubts
+    warnings
 }
 
-fn fault(assembly: &Assembly, found: &Macro, feature: &Token, caller: Part) -> Option<String> {
+fn fault(assembly: &Assembly, found: &Macro, feature: &Token, caller: CrateId) -> Option<String> {
     let [on, on_in_paste] = [caller, found.reader()].map(|part| &assembly.krate(part).features.on);
     if feature.kind == Kind::Variable {
         let texts = [caller, found.part].map(|part| assembly.source(part).text());

@@ -7,7 +7,7 @@ mod condition;
 mod in_macros;
 
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::crates::features::Features;
 use crate::names::calls::Calls;
 use crate::syntax::extent;
@@ -37,7 +37,7 @@ pub fn without_items_off(source: &Source, tokens: &[Token], features: &Features)
 pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
     let lexed = assembly.lex()?;
     let calls = Calls::find(assembly, &lexed);
-    let mut settled: Vec<(Part, Source)> = Vec::new();
+    let mut settled: Vec<(CrateId, Source)> = Vec::new();
     for (&part, tokens) in &lexed {
         let exported =
             calls.macros.iter().filter(|m| m.part == part && m.definition.export.is_some());
@@ -46,8 +46,8 @@ pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
         let features: &Features = &assembly.krate(part).features;
         settled.push((part, settle(assembly.source(part), tokens, features, &readers.collect())?));
     }
-    let doubts = in_macros::doubts(assembly, &calls);
-    assembly.doubts.extend(doubts);
+    let warnings = in_macros::warnings(assembly, &calls);
+    assembly.warnings.extend(warnings);
     assembly.sources.extend(settled);
     Ok(())
 }

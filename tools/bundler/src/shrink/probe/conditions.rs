@@ -1,7 +1,7 @@
 //! The conditions that decide which of a program's code rustc sees, each made a flag of its own.
 
 use crate::assembly::Lexed;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::syntax::tokens::{Kind, Token, comma_separated, range_of, text_before, walk};
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ pub struct Conditions {
     /// Such as `windows` or `target_arch="x86"`.
     names: Vec<String>,
     /// Each mention of one, and the flag that takes its place.
-    pub switches: Vec<(Part, Range<usize>, String)>,
+    pub switches: Vec<(CrateId, Range<usize>, String)>,
 }
 
 impl Conditions {
@@ -32,7 +32,7 @@ impl Conditions {
         is_plain.then_some(conditions)
     }
 
-    fn add(&mut self, part: Part, predicate: &[Token]) {
+    fn add(&mut self, part: CrateId, predicate: &[Token]) {
         if let [Token { text: "all" | "any" | "not", .. }, list] = predicate {
             return comma_separated(&list.children).for_each(|inner| self.add(part, inner));
         }

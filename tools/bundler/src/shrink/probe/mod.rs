@@ -7,7 +7,7 @@ mod conditions;
 mod text;
 
 use crate::assembly::{Assembly, Lexed, Place};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::rustc::question::Question;
 use crate::rustc::{Compiler, Diagnosis, FILE_NAME};
 use crate::syntax::imports::{self, Import};
@@ -113,6 +113,6 @@ fn missing_crate(diagnosis: &Diagnosis, probe: &Question) -> Option<(String, usi
         let (_, rest) =
             said.split_once("unlinked crate `").or(said.split_once("find crate for `"))?;
         let (part, offset) = probe.place(span.byte_start as usize)?;
-        (part == Part::Solution).then_some((rest.split('`').next()?.to_owned(), offset))
+        (part == CrateId::Solution).then_some((rest.split('`').next()?.to_owned(), offset))
     })
 }

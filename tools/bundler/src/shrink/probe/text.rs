@@ -3,7 +3,7 @@
 
 use super::conditions::Conditions;
 use crate::assembly::{Assembly, Lexed};
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::rustc::question::{Changes, Question};
 use crate::syntax::macros::{Definition, definitions};
 use crate::syntax::tokens::{
@@ -21,7 +21,7 @@ pub fn write<'a>(
 ) -> Result<Question<'a>> {
     let (mut changes, mut moved) = (Changes::new(), Vec::new());
     for (&part, tokens) in lexed {
-        let is_moved = |found: &Definition| found.export.is_some() && part != Part::Solution;
+        let is_moved = |found: &Definition| found.export.is_some() && part != CrateId::Solution;
         let macros: Vec<Definition> = definitions(tokens).into_iter().filter(is_moved).collect();
         let switches = conditions.switches.iter().filter(|(owner, ..)| *owner == part);
         let mut own = unsilence(tokens, part, &macros);
@@ -29,7 +29,7 @@ pub fn write<'a>(
         changes.insert(part, own);
         moved.extend(macros.into_iter().map(|found| (part, found)));
     }
-    let parts: Vec<Part> = assembly.parts().collect();
+    let parts: Vec<CrateId> = assembly.parts().collect();
     let mut probe =
         Question::of(assembly, &parts, &format!("{LINTS} mod {} {{", assembly.home), changes)?;
     probe.text += "\nuse ::std::compile_error as probe_error;\n";
@@ -46,7 +46,7 @@ pub fn write<'a>(
     Ok(probe)
 }
 
-fn unsilence(tokens: &[Token], part: Part, moved: &[Definition]) -> Vec<(Range<usize>, String)> {
+fn unsilence(tokens: &[Token], part: CrateId, moved: &[Definition]) -> Vec<(Range<usize>, String)> {
     let mut changes = Vec::new();
     walk(tokens, &mut |list, index| {
         let token = &list[index];
@@ -63,7 +63,7 @@ fn unsilence(tokens: &[Token], part: Part, moved: &[Definition]) -> Vec<(Range<u
             // A macro that is not exported cannot be passed on with a plain `pub`.
             changes.push((token.range(), "pub(crate)".to_owned()));
         } else if token.text == "compile_error"
-            && part != Part::Solution
+            && part != CrateId::Solution
             && is_macro_call(list, index)
             && text_before(list, index) != "::"
         {

@@ -13,7 +13,7 @@ mod rules;
 
 use crate::Options;
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::{resolve, tree};
 use crate::shrink::probe::Unused;
 use crate::syntax::lexer;
@@ -21,7 +21,7 @@ use anyhow::Result;
 
 /// How much more is kept after a bundle failed to compile.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Caution {
+pub enum PruneLevel {
     Usual,
     /// A name keeps its namesakes in every module.
     AnyNamesake,
@@ -32,24 +32,25 @@ pub enum Caution {
 /// The solution, and the live part of each library that it uses.
 pub fn prune<'a>(
     assembly: &Assembly<'a>,
-    caution: Caution,
+    level: PruneLevel,
     options: &Options,
     unused: &Unused,
 ) -> Result<Assembly<'a>> {
     let (lexed, glue) = (assembly.lex()?, assembly.glue.as_ref().map(lexer::lex).transpose()?);
     let tree = tree::Tree::build(assembly, &lexed, glue.as_deref().unwrap_or_default());
-    let is_whole = |&part: &Part| {
+    let is_whole = |&part: &CrateId| {
         let krate = assembly.krate(part);
-        part == Part::Solution
+        part == CrateId::Solution
             || options.keeps(krate)
-            || (caution == Caution::OwnCratesWhole && krate.is_users())
+            || (level == PruneLevel::OwnCratesWhole && krate.is_users())
     };
-    let whole: Vec<Part> = assembly.parts().filter(is_whole).collect();
-    let live = reach::reach(assembly, &resolve::Resolver::new(&tree), &whole, caution, unused);
+    let whole: Vec<CrateId> = assembly.parts().filter(is_whole).collect();
+    let live = reach::reach(assembly, &resolve::Resolver::new(&tree), &whole, level, unused);
 
     let mut pruned: Assembly = assembly.clone();
     pruned.sources.retain(|part, _| live[tree.roots[part]]);
-    for (part, source) in pruned.sources.iter_mut().filter(|(part, _)| **part != Part::Solution) {
+    for (part, source) in pruned.sources.iter_mut().filter(|(part, _)| **part != CrateId::Solution)
+    {
         *source = cut::cut(&tree, &live, tree.roots[part], assembly.source(*part));
     }
     Ok(pruned)

@@ -1,9 +1,9 @@
 //! Grows the set of live parts from the solution until it is stable.
 
-use super::Caution;
+use super::PruneLevel;
 use super::rules::{Rule, rules};
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::mentions::{ANY_MODULE, Mention, Usage};
 use crate::names::resolve::{Meaning, Resolver, UNLISTED};
 use crate::names::tree::{Id, Kind, Namespace, Node, Tree};
@@ -16,8 +16,8 @@ const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace
 pub fn reach<'a>(
     assembly: &Assembly,
     resolver: &'a Resolver<'a>,
-    whole: &[Part],
-    caution: Caution,
+    whole: &[CrateId],
+    level: PruneLevel,
     unused: &Unused,
 ) -> Vec<bool> {
     let (tree, rules) = (resolver.tree, rules(assembly, resolver));
@@ -25,7 +25,7 @@ pub fn reach<'a>(
     let mut search = Search {
         tree,
         resolver,
-        caution,
+        level,
         is_unused: unused_nodes(tree, whole, unused),
         live: vec![None; tree.nodes.len()],
         pending: Vec::new(),
@@ -40,7 +40,7 @@ pub fn reach<'a>(
         foreign_names,
     };
     for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| whole.contains(&node.part)) {
-        search.mark(id, if node.part == Part::Solution { Life::Runs } else { Life::Compiles });
+        search.mark(id, if node.part == CrateId::Solution { Life::Runs } else { Life::Compiles });
     }
     loop {
         while let Some((id, module, life)) = search.pending.pop() {
@@ -67,14 +67,14 @@ enum Life {
 struct Search<'a> {
     tree: &'a Tree<'a>,
     resolver: &'a Resolver<'a>,
-    caution: Caution,
+    level: PruneLevel,
     is_unused: Vec<bool>,
     live: Vec<Option<Life>>,
     /// Live nodes whose mentions are still to be looked up in a module.
     pending: Vec<(Id, Id, Life)>,
     queued: HashSet<(Id, Id, Life)>,
     /// The members that have been called, by the part that may own them.
-    calls: HashMap<(Part, &'a str), Life>,
+    calls: HashMap<(CrateId, &'a str), Life>,
     calls_made: HashSet<(Id, &'a str, Life)>,
     /// The members that live impls define, which their traits then have to declare.
     defined: HashSet<&'a str>,
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
         }
         self.defined.extend(&node.mentions.defined);
         for mention in &node.mentions.paths {
-            if mention.follows_variable && self.caution == Caution::Usual {
+            if mention.follows_variable && self.level == PruneLevel::Usual {
                 self.open_paths.push((mention, module, life));
             } else {
                 self.mention(mention, module, life);
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
     /// A macro that passes on the crate `gcd` does not mean each function and method of that name.
     fn is_crate(&self, path: &[&'a str], module: Id) -> bool {
         let meaning = self.resolver.path(module, path, Namespace::Type);
-        self.caution == Caution::Usual
+        self.level == PruneLevel::Usual
             && !meaning.is_guessed
             && meaning.targets.iter().any(|&id| self.tree.is_crate(id))
     }
@@ -216,7 +216,7 @@ impl<'a> Search<'a> {
                     continue;
                 }
             }
-            if self.caution >= Caution::AnyNamesake {
+            if self.level >= PruneLevel::AnyNamesake {
                 for &word in path {
                     meaning.absorb(self.resolver.path(module, &[ANY_MODULE, word], namespace));
                 }
@@ -288,7 +288,7 @@ impl<'a> Search<'a> {
     }
 }
 
-fn unused_nodes(tree: &Tree, whole: &[Part], unused: &Unused) -> Vec<bool> {
+fn unused_nodes(tree: &Tree, whole: &[CrateId], unused: &Unused) -> Vec<bool> {
     let is_unused = |(id, node): (Id, &Node)| {
         let places = match node.kind {
             Kind::Import(_) if tree.is_inner(id) => return false,

@@ -2,7 +2,7 @@
 
 use super::needs::{Named, names_in, trait_of, types_in};
 use crate::assembly::Assembly;
-use crate::crates::Part;
+use crate::crates::CrateId;
 use crate::names::header::Header;
 use crate::names::resolve::Resolver;
 use crate::names::tree::{Id, Kind, Node};
@@ -23,7 +23,7 @@ impl Rule {
 pub fn rules(assembly: &Assembly, resolver: &Resolver) -> Vec<Rule> {
     let nodes = &resolver.tree.nodes;
     let mut rules = Vec::new();
-    for (id, node) in nodes.iter().enumerate().filter(|(_, node)| node.part != Part::Solution) {
+    for (id, node) in nodes.iter().enumerate().filter(|(_, node)| node.part != CrateId::Solution) {
         let hidden = &node.hidden;
         // A published crate acts only on the programs that use it.
         let top =

@@ -5,7 +5,7 @@ use super::Event;
 use super::protocol::{Message, Order};
 use crate::display::Line;
 use anyhow::{Context, Result};
-use cf_judge::Tethered;
+use cf_judge::ChildGuard;
 use cf_project::{Project, Scratch};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Seek};
@@ -27,7 +27,7 @@ pub struct Launcher {
 
 /// A job that has no order yet.
 struct Waiting {
-    process: Tethered,
+    process: ChildGuard,
     input: PipeWriter,
     streams: [PipeReader; 2],
 }
@@ -35,7 +35,7 @@ struct Waiting {
 /// Dropping it cancels it.
 pub struct Job {
     pub order: Order,
-    process: Tethered,
+    process: ChildGuard,
     was_seen_ended: bool,
 }
 
@@ -91,7 +91,7 @@ impl Launcher {
     fn spawn(&mut self) -> Result<Waiting> {
         let program: PathBuf = self.program()?;
         let (process, input, streams) =
-            Tethered::spawn_with_input(&program, vec![WORK_COMMAND.to_owned()], Vec::new())
+            ChildGuard::spawn_with_input(&program, vec![WORK_COMMAND.to_owned()], Vec::new())
                 .with_context(|| format!("cannot start {}", program.display()))?;
         Ok(Waiting { process, input, streams })
     }

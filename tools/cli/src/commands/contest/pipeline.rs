@@ -10,7 +10,7 @@ use crate::status::Status;
 use crate::verdicts::{Table, Tally};
 use anyhow::{Context, Result, anyhow};
 use cf_judge::samples;
-use cf_judge::{Findings, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
+use cf_judge::{CaseResult, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
 use cf_project::{Before, Inputs};
 use std::collections::HashSet;
 use std::path::Path;
@@ -184,7 +184,8 @@ impl Run<'_> {
         let mut judge: Judge = setup.with_checks(self.project, self.problem)?.judge();
         let mut said: HashSet<String> = HashSet::new();
         for Trial { sample, tested } in self.trials {
-            let findings: Findings = judge.recheck(&sample.read()?, tested.unwrap_or_default())?;
+            let findings: CaseResult =
+                judge.recheck(&sample.read()?, tested.unwrap_or_default())?;
             if let Some(note) = explain::overflow_note(&findings).filter(|n| said.insert(n.clone()))
             {
                 say(format!("{}/{}  {note}", self.problem.name, sample.name));
@@ -200,7 +201,7 @@ fn warm_up(project: &Project, forecast: Forecast) -> Result<()> {
     say("building what solutions, overflow checks and referees need");
     thread::scope(|scope| {
         let referees = scope.spawn(|| project.tools_cargo().prepare_referees());
-        let checks = scope.spawn(|| project.checked_cargo().library());
+        let checks = scope.spawn(|| project.cargo(Profile::Tested).library());
         let built = project.cargo(Profile::Release).library();
         send(&Message::Read(project.library_inputs()));
         built?.map_err(broken)?;

@@ -4,7 +4,7 @@ use crate::display::{self, say};
 use crate::explain::{self, Detail};
 use anyhow::{Result, ensure};
 use cf_judge::samples::{self, Sample};
-use cf_judge::stress::{Audit, Hunt};
+use cf_judge::stress::{Audit, StressTest};
 use cf_judge::text::clip;
 use cf_judge::{Case, Problem, Project};
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ pub fn find(project: &Project, problem: &Problem, other: &str) -> Result<PathBuf
 }
 
 /// Tries it on a problem's samples, and shows the one that it fails.
-pub fn passes_samples(hunt: &Hunt, problem: &Problem) -> Result<bool> {
+pub fn passes_samples(hunt: &StressTest, problem: &Problem) -> Result<bool> {
     let (samples, cases) = read_samples(problem).unwrap_or_else(|error| {
         display::warn(format!("the brute force is not checked: {error:#}"));
         Default::default()

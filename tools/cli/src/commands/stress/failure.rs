@@ -4,7 +4,7 @@ use crate::display::{self, say};
 use crate::explain;
 use crate::status::Status;
 use anyhow::{Context, Result};
-use cf_judge::stress::{Failure, Hunt, Shrunk};
+use cf_judge::stress::{Failure, Shrunk, StressTest};
 use cf_judge::{Case, Problem, Project, Verdict, samples};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub fn shrink_and_save(
     project: &Project,
     problem: &Problem,
-    hunt: &Hunt,
+    hunt: &StressTest,
     mut failure: Failure,
 ) -> Result<Status> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -41,7 +41,7 @@ pub fn shrink_and_save(
     Ok(verdict.into())
 }
 
-fn save(project: &Project, problem: &Problem, hunt: &Hunt, case: &Case) -> Result<String> {
+fn save(project: &Project, problem: &Problem, hunt: &StressTest, case: &Case) -> Result<String> {
     let name: &str = &problem.name;
     let saved: Vec<PathBuf> = if hunt.is_large {
         samples::save_as(

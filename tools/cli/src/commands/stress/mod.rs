@@ -9,7 +9,7 @@ use crate::display::{self, say};
 use crate::explain;
 use crate::status::Status;
 use anyhow::{Result, ensure};
-use cf_judge::stress::{Hunt, Outcome};
+use cf_judge::stress::{Outcome, StressTest};
 use cf_judge::{Plan, Problem, Profile, Project, Purpose, Role, Setup, Usage};
 use cf_project::Config;
 use failure::shrink_and_save;
@@ -22,7 +22,7 @@ use std::time::Duration;
 const DEFAULT_CASES: u64 = 1000;
 const DEFAULT_LARGE_CASES: u64 = 3;
 
-/// Hunt for a failing case, shrink it, and save it as a sample
+/// StressTest for a failing case, shrink it, and save it as a sample
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
   cargo stress my-problem --seconds 10
@@ -84,7 +84,7 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     );
     let purpose = if options.large { Purpose::Limits } else { Purpose::Stress { against } };
     let plan = Plan { purpose, solution: Some(Profile::Release), finds_overflow: true };
-    let mut hunt: Hunt = match Setup::prepare(project, problem, &plan)? {
+    let mut hunt: StressTest = match Setup::prepare(project, problem, &plan)? {
         Ok(setup) => options.hunt(setup),
         Err(fault) => return Ok(explain::build_failure(problem, &fault).into()),
     };
@@ -122,10 +122,10 @@ fn may_generate(problem: &Problem) -> Result<bool> {
 }
 
 impl Options {
-    fn hunt(&self, setup: Setup) -> Hunt {
+    fn hunt(&self, setup: Setup) -> StressTest {
         let usual: u64 = if self.large { DEFAULT_LARGE_CASES } else { DEFAULT_CASES };
         let is_counted: bool = self.seconds.is_none() && !self.is_endless;
-        Hunt {
+        StressTest {
             setup,
             seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
             cases: self.cases.or(is_counted.then_some(usual)),
@@ -135,7 +135,7 @@ impl Options {
     }
 }
 
-fn run_hunt(project: &Project, problem: &Problem, hunt: &Hunt) -> Result<Status> {
+fn run_hunt(project: &Project, problem: &Problem, hunt: &StressTest) -> Result<Status> {
     let state = Mutex::new((Progress::of(hunt), Seen::default()));
     let outcome = hunt.run(|number, case, findings| {
         let (progress, seen) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,7 +1,7 @@
 //! How far a hunt has come: a count on a terminal, or a line now and then if the hunt has no end.
 
 use crate::display;
-use cf_judge::stress::Hunt;
+use cf_judge::stress::StressTest;
 use std::time::{Duration, Instant};
 
 /// Each further line waits twice as long.
@@ -17,7 +17,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn of(hunt: &Hunt) -> Self {
+    pub fn of(hunt: &StressTest) -> Self {
         let by_cases: Option<String> = hunt.cases.map(|cases| display::count(cases, "case"));
         let goal: Option<String> = by_cases.or(hunt.time.map(|time| format!("{time:?}")));
         let due: Duration = if goal.is_some() { REDRAW } else { FIRST_LINE };

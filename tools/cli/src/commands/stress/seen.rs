@@ -1,7 +1,7 @@
 //! What the cases of a run had to show besides their verdicts.
 
 use crate::display::{self, say};
-use cf_judge::{Case, Findings, Limits, Usage};
+use cf_judge::{Case, CaseResult, Limits, Usage};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ struct Sighting {
 }
 
 impl Seen {
-    pub fn add(&mut self, number: u64, case: &Case, findings: &Findings) {
+    pub fn add(&mut self, number: u64, case: &Case, findings: &CaseResult) {
         self.worst = Usage::peak(self.worst, findings.usage);
         self.is_unchecked |= findings.is_unchecked;
         let Some(note) = &findings.overflow else { return };

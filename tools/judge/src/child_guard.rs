@@ -2,26 +2,26 @@
 
 use crate::platform::Child;
 use crate::program::Launch;
-use crate::{Program, Settings};
+use crate::{Config, Program};
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::Path;
 use std::time::Duration;
 
 /// Dropping it ends the process and all that it started, except for a server that has cut itself
 /// loose, as a compiler cache's does. The solutions that it judges end with all their children.
-pub struct Tethered {
+pub struct ChildGuard {
     child: Child,
     has_ended: bool,
 }
 
-impl Tethered {
+impl ChildGuard {
     /// Also returns the process's standard input, and its standard output and error.
     pub fn spawn_with_input(
         path: &Path,
         args: Vec<String>,
         variables: Vec<(String, String)>,
     ) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
-        let program = Program { args, ..Program::new(path, Settings::default().limits()) };
+        let program = Program { args, ..Program::new(path, Config::default().limits()) };
         let (child, (stdin, stdout, stderr)) =
             Child::spawn(&Launch { variables, spares_servers: true, ..Launch::new(&program) })?;
         Ok((Self { child, has_ended: false }, stdin, [stdout, stderr]))

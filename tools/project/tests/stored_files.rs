@@ -1,0 +1,38 @@
+//! Files as earlier releases stored them.
+
+use cf_project::{Project, samples};
+use std::fs;
+
+fn project_with(files: &[(&str, &str)]) -> (tempfile::TempDir, Project) {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let manifest = "[package]\nname = 'released'\nedition = '2021'\n[workspace]\n\
+                    [[example]]\nname = 'referee-old'\npath = 'tests/referees/old.rs'\n";
+    for (path, content) in [("Cargo.toml", manifest)].iter().chain(files) {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    let project = Project::find(folder.path()).unwrap();
+    (folder, project)
+}
+
+#[test]
+fn an_earlier_import_still_gets_its_hint() {
+    let (_folder, project) = project_with(&[
+        ("src/bin/twice.rs", "//! # C\r\n//!\r\n//! Run twice: start its referee with"),
+        ("samples/twice/transcript.txt", "The judge says:"),
+        ("src/bin/silent.rs", "//! # B\n//!\n//! Interactive: start its referee with"),
+        ("src/bin/rewritten.rs", "fn main() {}"),
+        ("samples/rewritten/transcript.txt", "The judge says:"),
+        ("src/bin/plain.rs", "//! # A"),
+    ]);
+    for (name, hint) in [
+        ("twice", "twice --add-referee run-twice"),
+        ("silent", "silent --add-referee interactor"),
+        ("rewritten", "rewritten --add-referee interactor"),
+        ("plain", "add NAME.in and NAME.out"),
+    ] {
+        let error = samples::list(&project.problem(name).unwrap()).unwrap_err().to_string();
+        assert!(error.contains(hint), "{error}");
+    }
+}
