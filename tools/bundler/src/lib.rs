@@ -6,12 +6,13 @@
 //! 1. `crates` has cargo's graph, and `read` makes one text of each crate that is named.
 //! 2. `join` makes each crate a module of the bundle.
 //! 3. `shrink` drops what the solution cannot reach, and has `edition` bring the rest to one edition.
-//! 4. `paste` writes the file, holds it to the limit, and says where it may differ.
+//! 4. `paste` writes the file, and lists what is known to speak against submitting it.
+//! 5. `check` asks compilers whether the judge would build it, and into the program that was tested.
 //!
 //! An `assembly` is what they pass on. They read code with `syntax` and `names`, and ask `rustc`.
 
 mod assembly;
-mod compat;
+mod check;
 mod crates;
 mod edition;
 mod join;
@@ -23,30 +24,24 @@ mod rustc;
 mod shrink;
 mod syntax;
 
-pub use cf_project::{Edition, Site};
-pub use compat::{SIZE_LIMIT, bundle};
+pub use check::Checked;
 pub use crates::Crates;
 pub use options::Options;
-pub use paste::Bundle;
-pub use rustc::Rustc;
+pub use paste::{Bundle, is_paste};
 pub use rustc::fault::MachineFault;
 
 use anyhow::Result;
-use paste::{size, warnings};
 use rustc::externs;
 use shrink::{Refusal, Shrunk};
 use std::path::{Path, PathBuf};
 
-/// A solution that does not compile still gives a bundle, and [`Bundle::compile`] its errors.
-pub fn bundle_with(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
+/// An error means that no paste can be made. A solution that does not compile still gives a bundle,
+/// and [`Bundle::compile`] its errors.
+pub fn bundle(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
     options.validate(crates)?;
     let mut files: Vec<PathBuf> = Vec::new();
-    let Shrunk { assembly, compiler, compiles, .. } =
-        assemble(crates, solution, options, &mut files)?;
-    let mut bundle = paste::emit(&assembly, compiler, options.edition, files)?;
-    size::check(&bundle, compiles)?;
-    bundle.warnings = warnings::about(&bundle, &assembly)?;
-    Ok(bundle)
+    let Shrunk { assembly, compiler, .. } = assemble(crates, solution, options, &mut files)?;
+    paste::emit(&assembly, compiler, options, files)
 }
 
 fn assemble<'a>(

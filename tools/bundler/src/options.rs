@@ -1,11 +1,11 @@
 //! What the user chooses about a bundle.
 
+use crate::Crates;
 use crate::crates::{Crate, CrateId};
-use crate::{Crates, Edition, Site};
 use anyhow::{Result, bail};
+use cf_project::{DEFAULT_STACK_BYTES, Edition, Site};
 
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Options {
     pub site: &'static Site,
     pub edition: Edition,
@@ -15,6 +15,8 @@ pub struct Options {
     pub keep: Vec<String>,
     /// The crates that are left to the judge.
     pub exclude: Vec<String>,
+    /// For the linker, on the systems that fix the size of the stack when linking.
+    pub stack_bytes: u64,
 }
 
 impl Options {
@@ -25,6 +27,7 @@ impl Options {
             may_raise_edition: false,
             keep: Vec::new(),
             exclude: Vec::new(),
+            stack_bytes: DEFAULT_STACK_BYTES,
         }
     }
 

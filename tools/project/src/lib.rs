@@ -31,5 +31,5 @@ pub use platform::{is_plain_file_name, stack_link_arg};
 pub use project::{Problem, Project};
 pub use samples::Case;
 pub use scratch::{Scratch, draft_in, lock};
-pub use site::{Edition, Site};
+pub use site::{DEFAULT_STACK_BYTES, Edition, Site};
 pub use verdict::{Fault, Ruling, Verdict, bad_case, wrong};

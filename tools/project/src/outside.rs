@@ -120,7 +120,10 @@ impl Project {
         let mut command = toolchain::rustc(home);
         command.args(["--edition", self.package.edition.as_str(), "-O", "-Awarnings"]);
         command.args(["--crate-name", PROGRAM, "--emit=link,dep-info", "--out-dir"]).arg(home);
-        command.args(platform::stack_link_arg().map(|flag| format!("-Clink-arg={flag}")));
+        command.args(
+            platform::stack_link_arg(crate::DEFAULT_STACK_BYTES)
+                .map(|flag| format!("-Clink-arg={flag}")),
+        );
         command.args(arguments).arg(file);
 
         let files = libraries.iter().flat_map(|library| &library.filenames);
@@ -165,7 +168,9 @@ impl Language {
     fn compiler(&self, file: &Path, home: &Path, built: &Path) -> Compiler {
         let mut command: Command = toolchain::tool(self.variable, self.usual_compiler, home);
         command.args(["-O2", "-w", "-I.", "-MMD", "-MT", PROGRAM, "-MF"]);
-        command.arg(built.with_extension("d")).args(platform::gnu_stack_link_arg());
+        command
+            .arg(built.with_extension("d"))
+            .args(platform::gnu_stack_link_arg(crate::DEFAULT_STACK_BYTES));
         command.arg("-o").arg(built).args(self.options).arg(file).arg("-lm");
         Compiler { command, advice: self.advice, library_times: Vec::new() }
     }

@@ -7,17 +7,21 @@ use std::time::SystemTime;
 
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// The linker flag for Codeforces' 256 MB stack, on systems that fix the size when linking.
-pub fn stack_link_arg() -> Option<&'static str> {
-    if cfg!(target_env = "msvc") { Some("/STACK:0x10000000") } else { gnu_stack_link_arg() }
+/// The linker flag for the size of the stack, on systems that fix it when linking.
+pub fn stack_link_arg(bytes: u64) -> Option<String> {
+    if cfg!(target_env = "msvc") {
+        Some(format!("/STACK:{bytes:#x}"))
+    } else {
+        gnu_stack_link_arg(bytes)
+    }
 }
 
-/// The same for g++ and clang++.
-pub fn gnu_stack_link_arg() -> Option<&'static str> {
-    if cfg!(windows) {
-        Some("-Wl,--stack,0x10000000")
-    } else {
-        cfg!(target_os = "macos").then_some("-Wl,-stack_size,0x10000000")
+/// The same for g++ and clang++. Apple's linker takes whole pages, and on ARM at most 512 MB.
+pub fn gnu_stack_link_arg(bytes: u64) -> Option<String> {
+    match std::env::consts::OS {
+        "windows" => Some(format!("-Wl,--stack,{bytes:#x}")),
+        "macos" => Some(format!("-Wl,-stack_size,{:#x}", bytes.min(512 << 20) & !0x3FFF)),
+        _ => None,
     }
 }
 

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 const KB: usize = 1024;
 const MB: u64 = 1 << 20;
+/// Codeforces' stack, which also serves where a judge's own is not known.
+pub const DEFAULT_STACK_BYTES: u64 = 256 * MB;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Edition {
@@ -47,7 +49,7 @@ const fn site(name: &'static str, domains: &'static [&'static str]) -> Site {
         runs_windows: false,
         size_limit: 64 * KB,
         counts_characters: false,
-        stack_bytes: Some(256 * MB),
+        stack_bytes: Some(DEFAULT_STACK_BYTES),
         crates: Some(&[]),
         domains,
     }

@@ -2,8 +2,9 @@
 
 use crate::subject::{CRATES, Subject};
 use crate::{gold_miner, palindromic_paths, valentines_day};
-use cf_bundler::{Edition, Rustc};
+use cf_bundler::{Bundle, Options};
 use cf_judge::{Case, samples};
+use cf_project::{Edition, Site};
 use std::io::{Read, Write};
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc;
@@ -13,12 +14,14 @@ use std::time::Duration;
 fn check(subject: &Subject, refusals: &[(&str, &str)]) {
     for edition in [Edition::E2021, Edition::E2024] {
         let source = subject.problem.solution().unwrap();
-        let bundle = cf_bundler::bundle(&CRATES, source, edition).unwrap();
+        let options = Options { edition, ..Options::new(Site::codeforces()) };
+        let bundle = cf_bundler::bundle(&CRATES, source, &options).unwrap();
         assert!(bundle.text().len() <= 20_000, "{} bytes", bundle.text().len());
         assert!(!bundle.text().contains("encoding_rs"));
         assert!(bundle.text().starts_with(&std::fs::read_to_string(source).unwrap()));
 
-        let pasted = subject.compiled(&bundle, Rustc::new(edition).arg("-Dwarnings"));
+        assert_has_no_warnings(&bundle);
+        let pasted = subject.compiled(&bundle);
         let samples = samples::list(&subject.problem).unwrap();
         pasted.assert_passes(samples.iter().map(|sample| sample.read().unwrap()));
         pasted.assert_passes_seeded(20);
@@ -34,6 +37,15 @@ fn check(subject: &Subject, refusals: &[(&str, &str)]) {
             assert_eq!(run(&pasted, &input.replace('\n', "\r\n")), refused);
         }
     }
+}
+
+fn assert_has_no_warnings(bundle: &Bundle) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.rs"), bundle.text()).unwrap();
+    let mut rustc = cf_project::toolchain::rustc(folder.path());
+    rustc.current_dir(&folder).arg(format!("--edition={}", bundle.edition()));
+    rustc.args(["-O", "--cfg=ONLINE_JUDGE", "-Dwarnings", "--emit=metadata", "a.rs"]);
+    assert!(rustc.status().unwrap().success());
 }
 
 /// LF and CRLF get the answer while the input is still open. A last line needs no line end.

@@ -1,8 +1,9 @@
 //! A problem's solution and referee, or a changed copy of the solution.
 
-use cf_bundler::{Bundle, Crates, Edition, Rustc};
+use cf_bundler::{Bundle, Crates, Options};
 use cf_judge::stress::{Outcome, StressTest};
 use cf_judge::{Case, Judge, Plan, Problem, Profile, Program, Purpose, Report, Setup, Verdict};
+use cf_project::Site;
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -30,9 +31,9 @@ impl Subject {
         Self { problem, program: setup.program.clone(), setup, _folder: None }
     }
 
-    pub fn compiled(&self, bundle: &Bundle, rustc: Rustc) -> Self {
+    pub fn compiled(&self, bundle: &Bundle) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let executable = rustc.compile(bundle, folder.path()).unwrap();
+        let executable = bundle.compile(folder.path()).unwrap();
         Self {
             problem: self.problem.clone(),
             program: Program::new(executable, self.program.limits),
@@ -47,8 +48,9 @@ impl Subject {
         assert_eq!(source.matches(old).count(), 1, "the solution must hold `{old}` once");
         let file = tempfile::Builder::new().suffix(".rs").tempfile().unwrap();
         fs::write(&file, source.replace(old, new)).unwrap();
-        let bundle = cf_bundler::bundle(&CRATES, file.path(), Edition::E2021).unwrap();
-        self.compiled(&bundle, Rustc::new(Edition::E2021))
+        let bundle =
+            cf_bundler::bundle(&CRATES, file.path(), &Options::new(Site::codeforces())).unwrap();
+        self.compiled(&bundle)
     }
 
     pub fn judge(&self) -> Judge {

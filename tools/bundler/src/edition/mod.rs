@@ -9,12 +9,12 @@ mod up;
 pub use down::warnings_about_newer_code;
 pub use up::upgrade;
 
-use crate::Edition;
 use crate::assembly::{Assembly, Place, Warning};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::syntax::tokens::{Token, text_at, text_before};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cf_project::Edition;
 use std::ops::Range;
 
 const EXPR_FRAGMENT: &str = "edition_2024_expr_fragment_specifier";

@@ -1,10 +1,12 @@
 //! Writes the solution, and the libraries under a heading with their licence terms.
 
+mod compile;
 mod notice;
-pub mod size;
+mod objections;
+mod size;
 mod spacing;
-pub mod warnings;
 
+use crate::Options;
 use crate::assembly::{Assembly, Lexed};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
@@ -14,15 +16,17 @@ use crate::syntax::items::{head_length, items};
 use crate::syntax::macros::definitions;
 use crate::syntax::source::Source;
 use crate::syntax::tokens::Token;
-use crate::{Edition, Rustc};
 use anyhow::Result;
+use cf_project::Edition;
 use notice::{Notice, comment, notice};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const RULE: &str = "// =================================================================================================";
 const CONTENTS: &str = "What follows are the parts that it uses of the crates named below, inlined by \
                         `cargo bundle`. Docs and unused items were removed, and paths were adjusted.";
+/// It stands at the end, so that the solution keeps its line numbers.
+const LAST_LINE: &str = "// Made by `cargo bundle`.";
 
 #[derive(Clone, Debug)]
 pub struct Bundle {
@@ -31,7 +35,9 @@ pub struct Bundle {
     /// Every file that was read to make it.
     pub files: Vec<PathBuf>,
     pub(crate) compiler: Compiler,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) options: Options,
+    warnings: Vec<String>,
+    objections: Vec<String>,
 }
 
 /// Where the solution or a crate stands in the text.
@@ -59,26 +65,15 @@ impl Bundle {
         format!("Rust {}", self.edition())
     }
 
-    /// What may make the paste differ from the cargo build, one line each.
+    /// What is worth knowing, and harmless to ignore.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// Builds an executable in `folder`, as the bundle's judge would.
-    pub fn compile(&self, folder: &Path) -> Result<PathBuf> {
-        Rustc::with(self.compiler.site.sets_online_judge, self.compiler.edition.year())
-            .compile(self, folder)
-    }
-
-    /// Builds one with no `ONLINE_JUDGE`, if the judge sets that and the solution itself branches on it.
-    pub fn compile_without_flag(&self, folder: &Path) -> Result<Option<PathBuf>> {
-        let rustc = Rustc::with(false, self.compiler.edition.year());
-        let own = self.sections.iter().filter(|section| section.part == CrateId::Solution);
-        let solution =
-            Source::generated(own.map(|s| &self.text()[s.range.clone()]).collect::<String>());
-        let differs: bool =
-            self.compiler.site.sets_online_judge && warnings::branch(&solution)?.is_some();
-        differs.then(|| rustc.compile(self, folder)).transpose()
+    /// Why the judge would reject the paste, or it would differ from the cargo build, as far as that is
+    /// known without compiling. The first line of each stands alone, and the rest is detail.
+    pub fn objections(&self) -> &[String] {
+        &self.objections
     }
 
     pub(crate) fn section_at(&self, offset: usize) -> Option<&Section> {
@@ -126,16 +121,29 @@ impl Bundle {
     }
 }
 
-/// `usual` is the edition that the user expects.
+/// Whether a text is a paste of ours. Pastes from before [`LAST_LINE`] are known by their heading.
+pub fn is_paste(text: &str) -> bool {
+    let text: String = text.replace("\r\n", "\n");
+    text.trim_end().lines().next_back() == Some(LAST_LINE)
+        || text.contains(&format!("\n{RULE}\n// LIBRARY CODE. The solution "))
+}
+
 pub fn emit(
     assembly: &Assembly,
     compiler: Compiler,
-    usual: Edition,
+    options: &Options,
     files: Vec<PathBuf>,
 ) -> Result<Bundle> {
-    let (source, sections, warnings) = (Source::default(), Vec::new(), Vec::new());
-    let mut bundle = Bundle { source, sections, files, compiler, warnings };
-    if bundle.edition() != usual {
+    let mut bundle = Bundle {
+        source: Source::default(),
+        sections: Vec::new(),
+        files,
+        compiler,
+        options: options.clone(),
+        warnings: Vec::new(),
+        objections: Vec::new(),
+    };
+    if bundle.edition() != options.edition {
         bundle.source.push_str(&format!("// Submit this as {}.\n", bundle.language()));
     }
     let (lexed, solution) = (assembly.lex()?, assembly.source(CrateId::Solution));
@@ -155,8 +163,10 @@ pub fn emit(
     if !comes_last && (has_glue || assembly.libraries().next().is_some()) {
         bundle.add_libraries(assembly, "The solution ends here.")?;
     }
+    bundle.source.push_str(&format!("{LAST_LINE}\n"));
     let mut seen = std::collections::HashSet::new();
     bundle.files.retain(|file| seen.insert(file.clone()));
+    objections::add(&mut bundle, assembly)?;
     Ok(bundle)
 }
 

@@ -2,26 +2,23 @@
 
 use crate::Bundle;
 use crate::rustc::FILE_NAME;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
 const FILES_SHOWN: usize = 6;
 
-pub fn check(bundle: &Bundle, compiles: bool) -> Result<()> {
-    let compiler = &bundle.compiler;
-    let (size, limit) = (compiler.site.size_of(bundle.text()), compiler.site.size_limit);
+pub fn objection(bundle: &Bundle) -> Result<Option<String>> {
+    let (compiler, site) = (&bundle.compiler, bundle.compiler.site);
+    let (size, limit) = (site.size_of(bundle.text()), site.size_limit);
     if size <= limit {
-        return Ok(());
+        return Ok(None);
     }
     // rustc cannot say what is unused in code that has an error, so the error is the cause.
-    if !compiles {
-        compiler
-            .examine(FILE_NAME, bundle.text(), compiler.edition.year(), &[])?
-            .into_result(bundle)?;
-    }
-    let (unit, parts) = (compiler.site.size_unit(), largest_parts(bundle));
-    bail!("the bundle is {size} {unit}, over the limit of {limit} ({} KB); {parts}", limit / 1024);
+    let year: u16 = compiler.edition.year();
+    bundle.fail_on_errors(&compiler.examine(FILE_NAME, bundle.text(), year, &[])?)?;
+    let (unit, kb, parts) = (site.size_unit(), limit / 1024, largest_parts(bundle));
+    Ok(Some(format!("the paste is {size} {unit}, over the limit of {limit} ({kb} KB)\n{parts}")))
 }
 
 /// A crate's files are named after its adaptors, so they show which calls cost the most.

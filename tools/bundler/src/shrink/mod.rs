@@ -12,8 +12,9 @@ pub use refuse::Refusal;
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use crate::rustc::{Compiler, externs};
-use crate::{Edition, Options, edition};
+use crate::{Options, edition};
 use anyhow::{Result, bail};
+use cf_project::Edition;
 use probe::{Answer, Unused};
 use prune::{PruneLevel, prune};
 

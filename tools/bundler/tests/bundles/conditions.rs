@@ -2,7 +2,6 @@
 
 use crate::fixture::{self, compile_and_run};
 use crate::scratch::{Scratch, judge, manifest, output_of};
-use cf_bundler::{Edition, Rustc};
 
 const TABLES: &str = "
 [features]
@@ -123,8 +122,8 @@ fn what_only_another_configuration_uses_stays() {
     let project = Scratch::new("configurations", "", &files);
     let bundle = project.bundle("a", &judge("codeforces")).unwrap();
     assert!(!bundle.text().contains("123456"));
-    let rustc = Rustc::new(Edition::E2021).arg("-Cdebug-assertions=on");
-    assert!(compile_and_run(rustc, &bundle, "").unwrap().starts_with('1'));
+    let flags = &["-Cdebug-assertions=on"];
+    assert!(compile_and_run(flags, &bundle, "").unwrap().starts_with('1'));
 
     // The other system's compiler is played by this one, with the condition turned round.
     let flipped = bundle.text().replace("windows", "not(windows)").replace("on_not(windows)", "on");

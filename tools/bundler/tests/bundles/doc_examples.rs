@@ -1,7 +1,6 @@
 //! Every runnable doc example of the dependencies, read from their sources, passes as a bundle.
 
 use crate::fixture::{self, CRATES, EDITIONS};
-use cf_bundler::Rustc;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -61,18 +60,18 @@ fn with_main(lines: &[&str]) -> String {
 
 fn sweep(name: &str, at_least: usize) {
     let mut found = Vec::new();
-    examples(CRATES.root_file(name).unwrap().parent().unwrap(), &mut found);
+    let metadata = cargo_metadata::MetadataCommand::new().current_dir(&CRATES.project.root).exec();
+    let package = metadata.unwrap().packages.into_iter().find(|package| *package.name == name);
+    examples(package.unwrap().manifest_path.with_file_name("src").as_ref(), &mut found);
     assert!(found.len() >= at_least, "only {} examples were found", found.len());
     let sizes = Mutex::new(Vec::new());
     fixture::check_all(&found, |_, Example { code, should_panic }| {
         let [bundle, newer] = EDITIONS.map(|edition| fixture::bundle_text(code, edition));
         let (bundle, newer) = (bundle?, newer?);
         sizes.lock().unwrap().push(bundle.text().len());
-        Rustc::new(EDITIONS[1])
-            .arg("--emit=metadata")
-            .compile(&newer, tempfile::tempdir()?.path())?;
-        let rustc = Rustc::new(EDITIONS[0]).arg("-Cdebug-assertions=on");
-        match fixture::compile_and_run(rustc, &bundle, "") {
+        fixture::compile(&["--emit=metadata"], &newer, tempfile::tempdir()?.path())?;
+        let flags = &["-Cdebug-assertions=on"];
+        match fixture::compile_and_run(flags, &bundle, "") {
             Err(error) if *should_panic && error.to_string().contains("panicked") => Ok(()),
             Ok(_) if *should_panic => anyhow::bail!("it did not panic"),
             result => result.map(drop),

@@ -1,12 +1,12 @@
 //! What cannot be bundled gets a message that names the place and the cause.
 
 use crate::fixture::{bundle_text, compile_and_run};
-use cf_bundler::{Edition, Rustc};
+use cf_project::Edition;
 
 #[track_caller]
 fn assert_fails(solution: &str, parts: &[&str]) {
-    let built = bundle_text(solution, Edition::E2021)
-        .and_then(|bundle| compile_and_run(Rustc::new(Edition::E2021), &bundle, ""));
+    let built =
+        bundle_text(solution, Edition::E2021).and_then(|bundle| compile_and_run(&[], &bundle, ""));
     let error = format!("{:#}", built.unwrap_err());
     assert!(parts.iter().all(|part| error.contains(part)), "{error}");
 }
@@ -46,5 +46,6 @@ fn a_bundle_over_the_limit_lists_its_largest_parts() {
     let solution = format!("{padding}fn main() {{ proconio::input!(_n: u8); }}");
     let parts =
         ["over the limit of 65536", "bytes  the solution\n", "bytes  proconio\n", "once.rs"];
-    assert_fails(&solution, &parts);
+    let objection = bundle_text(solution, Edition::E2021).unwrap().objections().concat();
+    assert!(parts.iter().all(|part| objection.contains(part)), "{objection}");
 }

@@ -2,7 +2,8 @@
 //! `tests/programs` as its binaries.
 
 use anyhow::Result;
-use cf_bundler::{Bundle, Crates, Edition, Rustc};
+use cf_bundler::{Bundle, Crates, Options};
+use cf_project::{Edition, Site};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -58,12 +59,29 @@ pub fn build_binaries(root: &Path) -> PathBuf {
 pub fn bundle_text(text: impl AsRef<[u8]>, edition: Edition) -> Result<Bundle> {
     let folder = tempfile::tempdir()?;
     fs::write(folder.path().join("main.rs"), text)?;
-    cf_bundler::bundle(&CRATES, &folder.path().join("main.rs"), edition)
+    cf_bundler::bundle(&CRATES, &folder.path().join("main.rs"), &options(edition))
 }
 
-pub fn compile_and_run(rustc: Rustc, bundle: &Bundle, input: &str) -> Result<String> {
+pub fn options(edition: Edition) -> Options {
+    Options { edition, ..Options::new(Site::codeforces()) }
+}
+
+/// Compiles with Codeforces' flags and some more.
+pub fn compile(flags: &[&str], bundle: &Bundle, folder: &Path) -> Result<PathBuf> {
+    if flags.is_empty() {
+        return bundle.compile(folder);
+    }
+    fs::write(folder.join("a.rs"), bundle.text())?;
+    let mut rustc = cf_project::toolchain::rustc(folder);
+    rustc.current_dir(folder).arg(format!("--edition={}", bundle.edition()));
+    let output = rustc.args(["-O", "--cfg=ONLINE_JUDGE", "a.rs"]).args(flags).output()?;
+    anyhow::ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(folder.join("a").with_extension(std::env::consts::EXE_EXTENSION))
+}
+
+pub fn compile_and_run(flags: &[&str], bundle: &Bundle, input: &str) -> Result<String> {
     let folder = tempfile::tempdir()?;
-    run(&rustc.compile(bundle, folder.path())?, input)
+    run(&compile(flags, bundle, folder.path())?, input)
 }
 
 pub fn run(executable: &Path, input: &str) -> Result<String> {

@@ -130,7 +130,7 @@ fn seeded_graphs_behave_as_their_cargo_builds() {
         let bundle = project.bundle("a", &options)?;
         let printed = output_of(&bundle)?;
         ensure!(printed == expected, "the bundle prints\n{printed}and cargo's build\n{expected}");
-        ensure!(bundle.warnings().is_empty(), "{:?}", bundle.warnings());
+        ensure!(bundle.objections().is_empty(), "{:?}", bundle.objections());
         ensure!(!bundle.text().contains("123456"), "it holds unused code");
         Ok(())
     });

@@ -1,7 +1,8 @@
 //! What differs between judges: limits, editions, `ONLINE_JUDGE` and the crates on offer.
 
 use crate::scratch::{Scratch, judge, manifest, output_of};
-use cf_bundler::{MachineFault, Site};
+use cf_bundler::MachineFault;
+use cf_project::Site;
 
 #[test]
 fn a_link_names_its_judge_by_its_host() {
@@ -26,10 +27,12 @@ fn the_judge_sets_the_limit_and_the_flag() {
     let project =
         Scratch::new("limits", "", &[("src/bin/large.rs", &*large), ("src/bin/flag.rs", flag)]);
     for (name, is_codeforces) in [("codeforces", true), ("kattis", false)] {
-        assert_eq!(project.bundle("large", &judge(name)).is_err(), is_codeforces);
+        assert_eq!(
+            project.bundle("large", &judge(name)).unwrap().objections().len(),
+            usize::from(is_codeforces)
+        );
         let bundle = project.bundle("flag", &judge(name)).unwrap();
         assert_eq!(output_of(&bundle).unwrap(), is_codeforces.to_string());
-        assert!(bundle.warnings()[0].contains("flag.rs:2: the solution branches on ONLINE_JUDGE"));
     }
 
     let bundle = project.bundle("flag", &judge("kattis")).unwrap();
@@ -38,17 +41,17 @@ fn the_judge_sets_the_limit_and_the_flag() {
 
 #[test]
 fn dmoj_counts_characters() {
-    let padded = |count: usize| format!("fn main() {{}} //{}\n", "é".repeat(count - 16));
+    let padded = |count: usize| format!("fn main() {{}} //{}\n", "é".repeat(count - 45));
     let files = [("src/bin/full.rs", padded(65_536)), ("src/bin/over.rs", padded(65_537))];
     let project = Scratch::new("characters", "", &files);
-    assert!(project.bundle("full", &judge("dmoj")).is_ok());
-    assert!(project.bundle("full", &judge("codeforces")).is_err());
-    let error = project.bundle("over", &judge("dmoj")).unwrap_err().to_string();
+    assert!(project.bundle("full", &judge("dmoj")).unwrap().objections().is_empty());
+    assert!(!project.bundle("full", &judge("codeforces")).unwrap().objections().is_empty());
+    let error = project.bundle("over", &judge("dmoj")).unwrap().objections().concat();
     assert!(error.contains("65537 characters, over the limit of 65536"), "{error}");
 }
 
 #[test]
-fn a_members_build_script_is_left_out_with_a_warning() {
+fn a_members_build_script_that_sets_nothing_is_left_out() {
     let files = [
         ("src/lib.rs", ""),
         ("src/bin/a.rs", "fn main() { print!(\"{}\", member::A); }"),
@@ -59,7 +62,7 @@ fn a_members_build_script_is_left_out_with_a_warning() {
     let project = Scratch::new("members", "[dependencies]\nmember.path = 'member'", &files);
     let bundle = project.bundle("a", &judge("codeforces")).unwrap();
     assert_eq!(output_of(&bundle).unwrap(), "1");
-    assert_eq!(bundle.warnings(), ["`member` is bundled without what its build script does"]);
+    assert_eq!(bundle.objections(), [""; 0]);
 }
 
 #[test]
@@ -137,7 +140,7 @@ fn an_edition_keeps_the_meaning_or_warns_of_the_line() {
             let place = warning.split_once(": this code").unwrap().0;
             place.replace('\\', "/").rsplit("editions/").next().unwrap().to_owned()
         };
-        bundle.warnings().iter().map(place).collect()
+        bundle.objections().iter().map(place).collect()
     };
     assert_eq!(places("own", "atcoder"), [""; 0]);
     assert_eq!(output_of(&project.bundle("own", &judge("atcoder")).unwrap()).unwrap(), "false");

@@ -65,7 +65,10 @@ fn check(name: &str, case: &Case) -> Result<()> {
         (Ok(_), Some(_)) => bail!("it was not refused"),
         (ran, None) => (ran?, section(case, &["warns"])),
     };
-    let (text, warnings) = (bundle.text(), bundle.warnings().join("\n").replace('\\', "/"));
+    let (text, warnings) = (
+        bundle.text(),
+        [bundle.objections(), bundle.warnings()].concat().join("\n").replace('\\', "/"),
+    );
     match warning {
         Some(part) => ensure!(warnings.contains(part), "it warns: {warnings:?}"),
         None => {

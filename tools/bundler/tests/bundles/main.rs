@@ -1,6 +1,5 @@
 //! The bundler, on real programs and the real compiler.
 
-mod compat;
 mod conditions;
 mod doc_examples;
 mod errors;

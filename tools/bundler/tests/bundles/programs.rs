@@ -3,7 +3,6 @@
 
 use crate::fixture::{self, CRATES, EDITIONS};
 use anyhow::ensure;
-use cf_bundler::Rustc;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -16,9 +15,9 @@ fn check_group(group: &str) {
         let expected = fixture::run(&BUILT.join(name), &input.join("\n"))?;
         ensure!(!expected.is_empty(), "it prints nothing");
         for edition in EDITIONS {
-            let bundle = cf_bundler::bundle(&CRATES, path, edition)?;
-            let rustc = Rustc::new(edition).arg("-Dwarnings");
-            let found = fixture::compile_and_run(rustc, &bundle, &input.join("\n"))?;
+            let bundle = cf_bundler::bundle(&CRATES, path, &fixture::options(edition))?;
+            let flags = &["-Dwarnings"];
+            let found = fixture::compile_and_run(flags, &bundle, &input.join("\n"))?;
             ensure!(found == expected, "edition {edition}: {found:?} is not {expected:?}");
         }
         Ok(())

@@ -2,7 +2,8 @@
 
 use crate::fixture;
 use anyhow::Result;
-use cf_bundler::{Bundle, Crates, Options, Site};
+use cf_bundler::{Bundle, Crates, Options};
+use cf_project::Site;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -48,11 +49,7 @@ impl Scratch {
     }
 
     pub fn bundle(&self, binary: &str, options: &Options) -> Result<Bundle> {
-        cf_bundler::bundle_with(
-            &self.crates,
-            &self.root.join(format!("src/bin/{binary}.rs")),
-            options,
-        )
+        cf_bundler::bundle(&self.crates, &self.root.join(format!("src/bin/{binary}.rs")), options)
     }
 }
 

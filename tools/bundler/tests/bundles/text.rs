@@ -1,7 +1,7 @@
 //! What a bundle's text holds, and what it leaves out.
 
 use crate::fixture::{bundle_text, compile_and_run};
-use cf_bundler::{Edition, Rustc};
+use cf_project::Edition;
 
 const SOLUTION: &str = "//! A header.
 use itertools::Itertools;
@@ -21,7 +21,7 @@ fn the_solution_comes_first_as_written() {
     let bundle = text(SOLUTION);
     let rest = bundle.strip_prefix(SOLUTION).unwrap();
     assert!(rest.lines().take(4).any(|line| line.starts_with("// LIBRARY CODE")));
-    assert_eq!(text("fn main() {}\n"), "fn main() {}\n");
+    assert_eq!(text("fn main() {}\n"), "fn main() {}\n// Made by `cargo bundle`.\n");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn the_judges_compiler_settles_its_own_conditions() {
     let bundle = bundle_text(solution, Edition::E2021).unwrap();
     assert!(bundle.text().contains("cfg(any(windows, unix))"));
     for (flag, assertions) in [("-Cdebug-assertions=off", false), ("-Cdebug-assertions=on", true)] {
-        let printed = compile_and_run(Rustc::new(Edition::E2021).arg(flag), &bundle, "").unwrap();
+        let printed = compile_and_run(&[flag], &bundle, "").unwrap();
         assert_eq!(printed, format!("judge [{assertions}, {}]", cfg!(windows)));
     }
 }
@@ -88,7 +88,7 @@ fn fastout_buffers_its_functions_output() {
         fn plain() { println!("first"); }
         #[proconio::fastout] fn main() { println!("second"); plain(); }"#;
     let bundle = bundle_text(solution, Edition::E2021).unwrap();
-    let printed = compile_and_run(Rustc::new(Edition::E2021), &bundle, "").unwrap();
+    let printed = compile_and_run(&[], &bundle, "").unwrap();
     assert_eq!(printed, "first\nsecond\n");
 }
 
@@ -133,5 +133,5 @@ fn derive_readable_takes_a_where_clause() {
         #[derive_readable] struct Tuple(u8) where u8: Copy;
         fn main() { input! { x: Named, y: Tuple } print!("{}", x.a + y.0); }"#;
     let bundle = bundle_text(solution, Edition::E2021).unwrap();
-    assert_eq!(compile_and_run(Rustc::new(Edition::E2021), &bundle, "1 2").unwrap(), "3");
+    assert_eq!(compile_and_run(&[], &bundle, "1 2").unwrap(), "3");
 }

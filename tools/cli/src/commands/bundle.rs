@@ -63,7 +63,7 @@ fn make(
     let project: &Project = &crates.project;
     thread::scope(|scope| {
         let suite = is_checked.then(|| scope.spawn(|| Suite::prepare(project, problem)));
-        let bundle: Bundle = cf_bundler::bundle_with(crates, source, options)?;
+        let bundle: Bundle = cf_bundler::bundle(crates, source, options)?;
         let Some(suite) = suite else {
             return Ok(Paste::new(bundle, options.site, Checks::none()));
         };

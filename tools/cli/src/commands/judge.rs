@@ -84,11 +84,10 @@ fn judge_problem(
     // Claimed here, since its failure is no verdict.
     let folder = Scratch::new(&project.work_folder())?;
     let bundling = options.flags.options(crates, Some(problem))?;
-    let compiled =
-        cf_bundler::bundle_with(crates, problem.solution()?, &bundling).and_then(|bundle| {
-            setup.warnings.extend_from_slice(bundle.warnings());
-            Executable::in_folder(&bundle, folder)
-        });
+    let compiled = cf_bundler::bundle(crates, problem.solution()?, &bundling).and_then(|bundle| {
+        setup.warnings.extend_from_slice(bundle.warnings());
+        Executable::in_folder(&bundle, folder)
+    });
     match compiled {
         Ok(executable) => {
             let setup: Setup = setup.with_solution(executable.path.clone());

@@ -2,8 +2,7 @@
 
 use crate::display;
 use crate::scaffold::{Draft, RefereeKind};
-use cf_bundler::Site;
-use cf_project::{Config, Kind, Tolerance, is_plain_file_name};
+use cf_project::{Config, Kind, Site, Tolerance, is_plain_file_name};
 use serde::Deserialize;
 
 /// A Rust program that does nothing takes about 2 MB.

@@ -2,8 +2,8 @@
 
 use crate::display;
 use anyhow::{Context, Result};
-use cf_bundler::{Crates, Edition, Options, Site};
-use cf_project::{Config, Problem};
+use cf_bundler::{Crates, Options};
+use cf_project::{Config, Edition, Problem, Site};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 #[derive(clap::Args, Default)]

@@ -9,8 +9,8 @@ pub use suite::{Suite, Trial};
 
 use crate::display;
 use anyhow::Result;
-use cf_bundler::{Bundle, Site};
-use cf_project::{Project, Scratch};
+use cf_bundler::Bundle;
+use cf_project::{Project, Scratch, Site};
 use std::path::PathBuf;
 
 /// A bundle, compiled as the judge would. It is removed with this.
@@ -70,7 +70,7 @@ pub struct Paste {
 impl Paste {
     /// Prints the bundle's warnings.
     pub fn new(bundle: Bundle, site: &Site, checks: Checks) -> Self {
-        bundle.warnings().iter().for_each(display::warn);
+        bundle.objections().iter().chain(bundle.warnings()).for_each(display::warn);
         let (text, Site { name, size_limit, .. }) = (bundle.text(), site);
         if site.size_of(text) + text.lines().count() > *size_limit {
             display::warn("it is over the limit if the paste turns its line ends into CRLF");

@@ -187,7 +187,7 @@ fn the_first_releases_stress_finds_and_shrinks_a_failure() {
     stress.shrink(&mut failure);
     assert_ruled(&failure.report, Verdict::WrongAnswer, "too large");
     assert_eq!(failure.case.unwrap().text(), "500\n");
-    let _: (Option<cf_judge::Build>, Option<&str>) = (None, cf_judge::stack_link_arg());
+    let _: (Option<cf_judge::Build>, Option<String>) = (None, cf_judge::stack_link_arg(1 << 20));
 }
 
 fn listener() -> (TcpListener, String) {

@@ -7,8 +7,8 @@ use super::protocol::{Message, send};
 use crate::commands::joined;
 use crate::paste::{Executable, Flags};
 use anyhow::Result;
-use cf_bundler::{Bundle, Crates, Options, Site};
-use cf_project::{Inputs, Problem};
+use cf_bundler::{Bundle, Crates, Options};
+use cf_project::{Inputs, Problem, Site};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -79,7 +79,7 @@ fn bundle(
     let sources = expected.files().filter(|file| !file.starts_with(&problem.samples));
     let is_users = |file: &&PathBuf| !file.ancestors().any(|up| up.ends_with("registry/src"));
     let (bundle, inputs) = Inputs::around(sources.cloned().collect(), |_| {
-        let bundle: Bundle = cf_bundler::bundle_with(crates, problem.solution()?, &options)?;
+        let bundle: Bundle = cf_bundler::bundle(crates, problem.solution()?, &options)?;
         let read: Vec<PathBuf> = bundle.files.iter().filter(is_users).cloned().collect();
         Ok((bundle, read))
     })?;

@@ -1,0 +1,55 @@
+//! Lists what is known, without compiling, to speak against submitting a bundle.
+
+use super::{Bundle, size};
+use crate::assembly::{Assembly, Warning};
+use crate::crates::Crate;
+use crate::rustc::externs;
+use anyhow::Result;
+use cargo_metadata::DependencyKind;
+use cf_project::{Site, text};
+
+pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
+    let site: &Site = bundle.compiler.site;
+    bundle.objections.extend(size::objection(bundle)?);
+    for krate in assembly.libraries().map(|part| assembly.krate(part)) {
+        if is_configured_by_script(krate) {
+            let name: &str = &krate.package.name;
+            bundle.objections.push(format!(
+                "the build script of `{name}` configures its code, and no judge runs that script"
+            ));
+        }
+    }
+    for krate in externs::named_by(assembly)?.into_iter().map(|part| assembly.krate(part)) {
+        let (name, version, judge) = (&krate.package.name, &krate.package.version, site.name);
+        if krate.is_own || !site.may_offer(name) {
+            let text = format!("`{name}` is left to the judge, and {judge} does not have it");
+            bundle.objections.push(text);
+        } else {
+            bundle.warnings.push(format!(
+                "`{name}` is left to the judge, which may lack it or have another version than {version}"
+            ));
+        }
+    }
+    for Warning { origin, text } in &assembly.warnings {
+        let (list, text) = match origin {
+            Some(origin) if !bundle.source.has_line(origin) => continue,
+            Some(origin) => (&mut bundle.objections, format!("{origin}: {text}")),
+            None => (&mut bundle.warnings, text.clone()),
+        };
+        if !list.contains(&text) {
+            list.push(text);
+        }
+    }
+    Ok(())
+}
+
+/// A script that only passes flags to the linker, as ours does, changes nothing in the code.
+fn is_configured_by_script(krate: &Crate) -> bool {
+    let package = &krate.package;
+    let Some(script) = package.targets.iter().find(|target| target.is_custom_build()) else {
+        return false;
+    };
+    let code: String = text::read(script.src_path.as_ref()).unwrap_or_default();
+    let has_helpers: bool = package.dependencies.iter().any(|d| d.kind == DependencyKind::Build);
+    has_helpers || code.contains("rustc-cfg") || code.contains("rustc-env")
+}
