@@ -11,19 +11,21 @@ pub fn start_detached(program: &OsStr, argument: &Path) -> io::Result<Child> {
         let name: OsString = [program, ending.as_ref()].into_iter().collect();
         let mut command = Command::new(name);
         command.arg(argument).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, NEW_PROCESS_GROUP);
-        command.spawn()
+        detach(&mut command).spawn()
     };
     // On Windows `code` is `code.cmd`, and std looks only for an `.exe`.
     let scripts: &[&str] = if cfg!(windows) { &[".cmd", ".bat"] } else { &[] };
     start("").or_else(|error| scripts.iter().find_map(|ending| start(ending).ok()).ok_or(error))
 }
 
-#[cfg(windows)]
-const NEW_PROCESS_GROUP: u32 = 0x200;
+/// Gives the program a process group of its own.
+pub fn detach(command: &mut Command) -> &mut Command {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(command, 0x200); // NEW_PROCESS_GROUP
+    command
+}
 
 /// In a background job, reading the terminal stops the whole process. After this call the calling
 /// thread gets an error instead.

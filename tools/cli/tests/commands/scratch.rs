@@ -101,7 +101,7 @@ impl Scratch {
         let mut command = Command::new(program);
         command.current_dir(&self.root).args(arguments.split_whitespace());
         command.env("CARGO_TARGET_DIR", Path::new(FOLDER).join("target"));
-        command.env_remove("CLICOLOR_FORCE").env_remove("DISPLAY");
+        command.env_remove("CLICOLOR_FORCE").env_remove("DISPLAY").env_remove("WSL_DISTRO_NAME");
         command
     }
 }
