@@ -11,6 +11,8 @@ mod paste;
 mod platform;
 mod scaffold;
 mod status;
+#[allow(dead_code, unused_imports)]
+mod submit;
 mod verdicts;
 
 use clap::Parser;

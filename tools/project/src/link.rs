@@ -1,5 +1,7 @@
 //! What a problem's link says of its contest.
 
+use crate::Site;
+
 /// A problem's place in a contest. All links to one problem give the same value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {
@@ -14,12 +16,9 @@ impl Link {
     /// where the link does not: on a page of all problems, and on AtCoder, whose `arc070_d` is F.
     pub fn with_title(url: &str, title: &str) -> Option<Self> {
         let (url, title): (String, String) = (url.trim().to_lowercase(), title.to_lowercase());
-        let address = url.split(['?', '#']).next()?.split_once("://")?.1;
-        let mut parts = address.split('/').filter(|part| !part.is_empty());
-        let site = parts.next()?.rsplit('.').nth(1)?;
         let letter_before = |mark: &str| Some(title.split_once(mark)?.0).filter(|l| is_plain(l, 4));
-        let (contest, letter) = match (site, &parts.collect::<Vec<&str>>()[..]) {
-            ("codeforces" | "codeforc", path) => match path {
+        let (contest, letter) = match (Site::of_url(&url)?.name, &path_of(&url)[..]) {
+            ("codeforces", path) => match path {
                 [.., "contest" | "gym", number, "problems"]
                 | [.., "contest" | "gym", number, "problem", "0"] => {
                     (codeforces_contest(number)?, letter_before(". ")?)
@@ -50,6 +49,13 @@ impl Link {
         let is_clear = self.contest.ends_with(is_digit) && !self.letter.starts_with(is_digit);
         format!("{}{}{}", self.contest, if is_clear { "" } else { "-" }, self.letter)
     }
+}
+
+/// The parts of a link's path. The scheme may be left out.
+pub fn path_of(url: &str) -> Vec<&str> {
+    let url: &str = url.split(['?', '#']).next().unwrap_or_default();
+    let address: &str = url.split_once("://").map_or(url, |(_, address)| address);
+    address.split('/').skip(1).filter(|part| !part.is_empty()).collect()
 }
 
 fn codeforces_contest(number: &str) -> Option<String> {

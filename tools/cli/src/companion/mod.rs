@@ -1,6 +1,6 @@
 //! Receives problems from the Competitive Companion browser extension.
 
-mod http;
+pub mod http;
 mod server;
 mod task;
 
