@@ -38,7 +38,7 @@ pub fn withdraw() -> Result<()> {
     let patience = Duration::from_secs(if is_wsl() { 5 } else { 1 });
     let (sender, answer) = mpsc::channel();
     thread::spawn(move || sender.send(read()));
-    let held = answer.recv_timeout(patience).context("the clipboard does not answer")?;
+    let held = answer.recv_timeout(patience).ok().context("the clipboard does not answer")?;
     // A clipboard manager would refill a clipboard that has no owner, so empty text takes its place.
     if held.is_ok_and(|text| cf_bundler::is_paste(&text)) { copy("") } else { Ok(()) }
 }
