@@ -1,8 +1,14 @@
 //! Every runnable doc example of the dependencies, read from their sources, passes as a bundle.
 
 use crate::fixture::{self, CRATES, EDITIONS};
+use libtest_mimic::Trial;
 use std::path::Path;
 use std::sync::Mutex;
+
+/// They take minutes.
+pub fn trials() -> Vec<Trial> {
+    trials![itertools, proconio].into_iter().map(|trial| trial.with_ignored_flag(true)).collect()
+}
 
 struct Example {
     code: String,
@@ -83,14 +89,10 @@ fn sweep(name: &str, at_least: usize) {
     println!("{name}: {count} examples, median {median} bytes, largest {largest} bytes");
 }
 
-#[test]
-#[ignore = "takes minutes"]
 fn itertools() {
     sweep("itertools", 200);
 }
 
-#[test]
-#[ignore = "takes minutes"]
 fn proconio() {
     sweep("proconio", 10);
 }

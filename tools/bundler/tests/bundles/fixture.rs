@@ -1,9 +1,10 @@
 //! A project with the real dependencies and library, the crates in `tests/crates`, and the programs in
 //! `tests/programs` as its binaries.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cf_bundler::{Bundle, Crates, Options};
 use cf_project::{Edition, Site};
+use libtest_mimic::Trial;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,7 +12,7 @@ use std::sync::LazyLock;
 
 pub const EDITIONS: [Edition; 2] = [Edition::E2021, Edition::E2024];
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/bundler");
-const HERE: &str = env!("CARGO_MANIFEST_DIR");
+pub const HERE: &str = env!("CARGO_MANIFEST_DIR");
 
 pub static CRATES: LazyLock<Crates> = LazyLock::new(|| {
     let (root, tests) = (Path::new(HERE).join("../.."), Path::new(HERE).join("tests"));
@@ -45,14 +46,26 @@ pub fn programs(group: &str) -> Vec<(String, PathBuf)> {
     entries.map(|entry| program(entry.unwrap().path())).collect()
 }
 
-/// Builds a project's binaries with cargo, and returns their folder.
-pub fn build_binaries(root: &Path) -> PathBuf {
+/// The line for a crate in the project's manifest or the bundler's.
+pub fn dependency_line(name: &str) -> Result<&'static str> {
+    let manifests = [include_str!("../../../../Cargo.toml"), include_str!("../../Cargo.toml")];
+    let mut lines = manifests.into_iter().flat_map(str::lines);
+    let line = lines.find(|line| line.split_once(" = ").is_some_and(|(key, _)| key == name));
+    line.with_context(|| format!("there is no crate `{name}`"))
+}
+
+/// Builds one of a project's binaries with cargo.
+pub fn build_binary(root: &Path, name: &str) -> Result<PathBuf> {
     let target = root.join("target");
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root).args(["build", "--bins", "--target-dir"]).arg(&target);
-    let output = cargo.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    target.join("debug")
+    cargo.current_dir(root).args(["build", "--bin", name, "--target-dir"]).arg(&target);
+    let output = cargo.output()?;
+    anyhow::ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(target.join("debug").join(name))
+}
+
+pub fn trial(name: String, check: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, || check().map_err(|error| format!("{error:#}").into()))
 }
 
 /// Bundles a text as the file `main.rs`.

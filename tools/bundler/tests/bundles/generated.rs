@@ -6,6 +6,11 @@
 use crate::fixture;
 use crate::scratch::{Scratch, judge, output_of};
 use anyhow::ensure;
+use libtest_mimic::Trial;
+
+pub fn trials() -> Vec<Trial> {
+    trials![seeded_libraries_behave_as_their_cargo_builds]
+}
 
 const SEED: u64 = 7;
 const PROGRAMS: usize = 4;
@@ -107,7 +112,6 @@ fn case(number: usize, random: &mut fastrand::Rng) -> [String; 2] {
     [library, solution].map(|text| blanks.iter().fold(text, |text, (a, b)| text.replace(a, b)))
 }
 
-#[test]
 fn seeded_libraries_behave_as_their_cargo_builds() {
     let mut random = fastrand::Rng::with_seed(SEED);
     let (mut library, mut programs) = (String::new(), Vec::new());
@@ -124,9 +128,8 @@ fn seeded_libraries_behave_as_their_cargo_builds() {
     let binaries = programs.iter().map(|(name, text)| (format!("src/bin/{name}.rs"), text));
     let files: Vec<_> = binaries.chain([("src/lib.rs".to_owned(), &library)]).collect();
     let project = Scratch::new("seeded", "", &files);
-    let built = fixture::build_binaries(&project.root);
     fixture::check_all(&programs, |name, _| {
-        let expected = fixture::run(&built.join(name), "")?;
+        let expected = fixture::run(&fixture::build_binary(&project.root, name)?, "")?;
         ensure!(expected.matches("yes").count() == CASES_EACH, "a case has no effect: {expected}");
         let bundle = project.bundle(name, &judge("kattis"))?;
         let printed = output_of(&bundle)?;

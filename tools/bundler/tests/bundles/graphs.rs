@@ -3,9 +3,10 @@
 //! The crates have mixed editions, share dependencies, call them by clashing names, and all have macros
 //! of the same names. Every value tells which crate, macro or edition gave it.
 
-use crate::fixture;
+use crate::fixture::{self, trial};
 use crate::scratch::{Scratch, judge, manifest, output_of};
-use anyhow::ensure;
+use anyhow::{Result, ensure};
+use libtest_mimic::Trial;
 
 const SEEDS: std::ops::Range<u64> = 0..6;
 const CRATES: usize = 5;
@@ -111,27 +112,27 @@ fn write_crate(number: usize, random: &mut fastrand::Rng) -> [String; 2] {
     [manifest(&format!("c{number}"), year, &tables), code]
 }
 
-#[test]
-fn seeded_graphs_behave_as_their_cargo_builds() {
-    let seeds: Vec<(String, u64)> = SEEDS.map(|seed| (format!("graph-{seed}"), seed)).collect();
-    fixture::check_all(&seeds, |name, &seed| {
-        let (mut random, mut files) = (fastrand::Rng::with_seed(seed), Vec::new());
-        for number in 0..=CRATES {
-            let [manifest, code] = write_crate(number, &mut random);
-            let file = if number == CRATES { "bin/a.rs" } else { "lib.rs" };
-            files.push((format!("c{number}/Cargo.toml"), manifest));
-            files.push((format!("c{number}/src/{file}"), code));
-        }
-        let project = Scratch::beside(name, &format!("c{CRATES}"), files);
-        let expected = fixture::run(&fixture::build_binaries(&project.root).join("a"), "")?;
-        ensure!(expected.lines().count() == CRATES + 1, "a crate did not run: {expected}");
-        let mut options = judge(if seed % 2 == 0 { "codeforces" } else { "atcoder" });
-        options.may_raise_edition = true;
-        let bundle = project.bundle("a", &options)?;
-        let printed = output_of(&bundle)?;
-        ensure!(printed == expected, "the bundle prints\n{printed}and cargo's build\n{expected}");
-        ensure!(bundle.objections().is_empty(), "{:?}", bundle.objections());
-        ensure!(!bundle.text().contains("123456"), "it holds unused code");
-        Ok(())
-    });
+pub fn trials() -> Vec<Trial> {
+    SEEDS.map(|seed| trial(format!("graphs::seed_{seed}"), move || check(seed))).collect()
+}
+
+fn check(seed: u64) -> Result<()> {
+    let (mut random, mut files) = (fastrand::Rng::with_seed(seed), Vec::new());
+    for number in 0..=CRATES {
+        let [manifest, code] = write_crate(number, &mut random);
+        let file = if number == CRATES { "bin/a.rs" } else { "lib.rs" };
+        files.push((format!("c{number}/Cargo.toml"), manifest));
+        files.push((format!("c{number}/src/{file}"), code));
+    }
+    let project = Scratch::beside(&format!("graph-{seed}"), &format!("c{CRATES}"), files);
+    let expected = fixture::run(&fixture::build_binary(&project.root, "a")?, "")?;
+    ensure!(expected.lines().count() == CRATES + 1, "a crate did not run: {expected}");
+    let mut options = judge(if seed % 2 == 0 { "codeforces" } else { "atcoder" });
+    options.may_raise_edition = true;
+    let bundle = project.bundle("a", &options)?;
+    let printed = output_of(&bundle)?;
+    ensure!(printed == expected, "the bundle prints\n{printed}and cargo's build\n{expected}");
+    ensure!(bundle.objections().is_empty(), "{:?}", bundle.objections());
+    ensure!(!bundle.text().contains("123456"), "it holds unused code");
+    Ok(())
 }

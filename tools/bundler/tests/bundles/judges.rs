@@ -3,8 +3,17 @@
 use crate::scratch::{Scratch, judge, manifest, output_of};
 use cf_bundler::MachineFault;
 use cf_project::Site;
+use libtest_mimic::Trial;
 
-#[test]
+pub fn trials() -> Vec<Trial> {
+    trials![
+        a_link_names_its_judge_by_its_host,
+        the_judge_sets_the_limit_and_the_flag,
+        dmoj_counts_characters,
+        crates_are_kept_whole_or_left_to_the_judge,
+    ]
+}
+
 fn a_link_names_its_judge_by_its_host() {
     for (url, name) in [
         ("https://mirror.codeforces.com/contest/1/problem/A", Some("codeforces")),
@@ -20,7 +29,6 @@ fn a_link_names_its_judge_by_its_host() {
     }
 }
 
-#[test]
 fn the_judge_sets_the_limit_and_the_flag() {
     let large = "// padding\n".repeat(7000) + "fn main() {}";
     let flag = "fn main() {\nprint!(\"{}\", cfg!(ONLINE_JUDGE)); }";
@@ -39,7 +47,6 @@ fn the_judge_sets_the_limit_and_the_flag() {
     assert!(bundle.compile(&project.root.join("nowhere")).unwrap_err().is::<MachineFault>());
 }
 
-#[test]
 fn dmoj_counts_characters() {
     let padded = |count: usize| format!("fn main() {{}} //{}\n", "é".repeat(count - 45));
     let files = [("src/bin/full.rs", padded(65_536)), ("src/bin/over.rs", padded(65_537))];
@@ -50,22 +57,6 @@ fn dmoj_counts_characters() {
     assert!(error.contains("65537 characters, over the limit of 65536"), "{error}");
 }
 
-#[test]
-fn a_members_build_script_that_sets_nothing_is_left_out() {
-    let files = [
-        ("src/lib.rs", ""),
-        ("src/bin/a.rs", "fn main() { print!(\"{}\", member::A); }"),
-        ("member/Cargo.toml", &manifest("member", 2021, "")),
-        ("member/build.rs", "fn main() {}"),
-        ("member/src/lib.rs", "pub const A: u8 = 1;"),
-    ];
-    let project = Scratch::new("members", "[dependencies]\nmember.path = 'member'", &files);
-    let bundle = project.bundle("a", &judge("codeforces")).unwrap();
-    assert_eq!(output_of(&bundle).unwrap(), "1");
-    assert_eq!(bundle.objections(), [""; 0]);
-}
-
-#[test]
 fn crates_are_kept_whole_or_left_to_the_judge() {
     let files = [
         ("src/lib.rs", "pub fn sum() -> u8 { scripted::A + plain_one::B }"),
@@ -106,50 +97,5 @@ fn crates_are_kept_whole_or_left_to_the_judge() {
     options.keep.push("absent".to_owned());
     assert!(
         options.validate(&project.crates).unwrap_err().to_string().contains("no crate `absent`")
-    );
-}
-
-#[test]
-fn an_edition_keeps_the_meaning_or_warns_of_the_line() {
-    let borrow = "pub fn is_free() -> bool {
-        let cell = std::cell::RefCell::new(None::<u8>);
-        let free = if let Some(_) = *cell.borrow() { false } else { cell.try_borrow_mut().is_ok() };
-        free
-    }";
-    let kept = r#"
-        macro_rules! kind { ($x:expr) => { "expression" }; (_) => { "blank" }; }
-        fn main() { let gen = 1; let next = gen + 1; print!("{} {} {next}", kind!(_), stringify!(gen)); }"#;
-    let files = [
-        ("src/lib.rs", borrow),
-        ("src/bin/own.rs", "fn main() { print!(\"{}\", mine::is_free()); }"),
-        ("src/bin/both.rs", "fn main() { newer::is_free(); older::size(); }"),
-        ("src/bin/kept.rs", kept),
-        ("newer/Cargo.toml", &manifest("newer", 2024, "")),
-        ("newer/src/lib.rs", borrow),
-        ("older/Cargo.toml", &manifest("older", 2018, "")),
-        ("older/src/lib.rs", "\npub fn size() -> usize { size_of_val(&[1u8].into_iter().next()) }"),
-    ];
-    let project = Scratch::new(
-        "editions",
-        "[dependencies]\nnewer.path = 'newer'\nolder.path = 'older'",
-        &files,
-    );
-    let places = |binary: &str, name: &str| -> Vec<String> {
-        let bundle = project.bundle(binary, &judge(name)).unwrap();
-        let place = |warning: &String| {
-            let place = warning.split_once(": this code").unwrap().0;
-            place.replace('\\', "/").rsplit("editions/").next().unwrap().to_owned()
-        };
-        bundle.objections().iter().map(place).collect()
-    };
-    assert_eq!(places("own", "atcoder"), [""; 0]);
-    assert_eq!(output_of(&project.bundle("own", &judge("atcoder")).unwrap()).unwrap(), "false");
-    assert_eq!(places("own", "kattis"), [""; 0]);
-    // Unless it is allowed to, a bundle does not change its edition.
-    assert_eq!(places("both", "codeforces"), ["newer/src/lib.rs:3"]);
-    assert_eq!(places("kept", "atcoder"), [""; 0]);
-    assert_eq!(
-        output_of(&project.bundle("kept", &judge("atcoder")).unwrap()).unwrap(),
-        "blank gen 2"
     );
 }

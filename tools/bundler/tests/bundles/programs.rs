@@ -1,35 +1,31 @@
 //! Each program in `tests/programs` prints the same from its bundle as from the cargo build.
 //! Its lines that start with `//>` are its input.
 
-use crate::fixture::{self, CRATES, EDITIONS};
-use anyhow::ensure;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use crate::fixture::{self, CRATES, EDITIONS, trial};
+use anyhow::{Result, ensure};
+use libtest_mimic::Trial;
+use std::path::Path;
 
-static BUILT: LazyLock<PathBuf> = LazyLock::new(|| fixture::build_binaries(&CRATES.project.root));
-
-fn check_group(group: &str) {
-    fixture::check_all(&fixture::programs(group), |name, path| {
-        let source = std::fs::read_to_string(path)?;
-        let input: Vec<_> = source.lines().filter_map(|line| line.strip_prefix("//> ")).collect();
-        let expected = fixture::run(&BUILT.join(name), &input.join("\n"))?;
-        ensure!(!expected.is_empty(), "it prints nothing");
-        for edition in EDITIONS {
-            let bundle = cf_bundler::bundle(&CRATES, path, &fixture::options(edition))?;
-            let flags = &["-Dwarnings"];
-            let found = fixture::compile_and_run(flags, &bundle, &input.join("\n"))?;
-            ensure!(found == expected, "edition {edition}: {found:?} is not {expected:?}");
+pub fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for group in ["contest", "breakers"] {
+        for (name, path) in fixture::programs(group) {
+            trials.push(trial(format!("programs::{group}::{name}"), move || check(&name, &path)));
         }
-        Ok(())
-    });
+    }
+    trials
 }
 
-#[test]
-fn contestants_programs_behave_as_their_cargo_builds() {
-    check_group("contest");
-}
-
-#[test]
-fn programs_that_break_bundlers_behave_as_their_cargo_builds() {
-    check_group("breakers");
+fn check(name: &str, path: &Path) -> Result<()> {
+    let source = std::fs::read_to_string(path)?;
+    let input: Vec<_> = source.lines().filter_map(|line| line.strip_prefix("//> ")).collect();
+    let input = input.join("\n");
+    let expected = fixture::run(&fixture::build_binary(&CRATES.project.root, name)?, &input)?;
+    ensure!(!expected.is_empty(), "it prints nothing");
+    for edition in EDITIONS {
+        let bundle = cf_bundler::bundle(&CRATES, path, &fixture::options(edition))?;
+        let found = fixture::compile_and_run(&["-Dwarnings"], &bundle, &input)?;
+        ensure!(found == expected, "edition {edition}: {found:?} is not {expected:?}");
+    }
+    Ok(())
 }

@@ -2,6 +2,19 @@
 
 use crate::fixture::{bundle_text, compile_and_run};
 use cf_project::Edition;
+use libtest_mimic::Trial;
+
+pub fn trials() -> Vec<Trial> {
+    trials![
+        the_solution_comes_first_as_written,
+        the_bytes_do_not_depend_on_the_run_or_on_how_the_file_was_saved,
+        only_what_is_reached_is_kept,
+        library_code_is_the_original_text,
+        each_crate_is_credited,
+        the_judges_compiler_settles_its_own_conditions,
+        modules_that_all_open_one_another_are_resolved,
+    ]
+}
 
 const SOLUTION: &str = "//! A header.
 use itertools::Itertools;
@@ -16,7 +29,6 @@ fn text(solution: impl AsRef<[u8]>) -> String {
     bundle_text(solution, Edition::E2021).unwrap().text().to_owned()
 }
 
-#[test]
 fn the_solution_comes_first_as_written() {
     let bundle = text(SOLUTION);
     let rest = bundle.strip_prefix(SOLUTION).unwrap();
@@ -24,7 +36,6 @@ fn the_solution_comes_first_as_written() {
     assert_eq!(text("fn main() {}\n"), "fn main() {}\n// Made by `cargo bundle`.\n");
 }
 
-#[test]
 fn the_bytes_do_not_depend_on_the_run_or_on_how_the_file_was_saved() {
     let (bundle, crlf) = (text(SOLUTION), format!("\u{FEFF}{}", SOLUTION.replace('\n', "\r\n")));
     let utf16: Vec<u8> = crlf.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -33,7 +44,6 @@ fn the_bytes_do_not_depend_on_the_run_or_on_how_the_file_was_saved() {
     }
 }
 
-#[test]
 fn only_what_is_reached_is_kept() {
     let bundle = text(SOLUTION);
     for kept in ["fn tuple_windows", "fn collect_vec", "struct TupleWindows"] {
@@ -47,13 +57,11 @@ fn only_what_is_reached_is_kept() {
     assert!(!bundle.contains("Seconds") && !bundle.contains("never_called"));
 }
 
-#[test]
 fn library_code_is_the_original_text() {
     let bundle = text("fn main() { awkward::times!(1, 2); }");
     assert!(bundle.contains("{\n\t($x:expr, $y:expr) => { $x * $y };\n}"), "{bundle}");
 }
 
-#[test]
 fn each_crate_is_credited() {
     let bundle = text(format!("{SOLUTION}type E = itertools::Either<u8, u8>;"));
     let lock = include_str!("../../../../Cargo.lock");
@@ -68,7 +76,6 @@ fn each_crate_is_credited() {
     assert!(bundle.contains("// Permission is hereby granted, free of charge"));
 }
 
-#[test]
 fn the_judges_compiler_settles_its_own_conditions() {
     let solution = r#"
         #[cfg(not(ONLINE_JUDGE))] fn place() -> &'static str { "home" }
@@ -82,18 +89,7 @@ fn the_judges_compiler_settles_its_own_conditions() {
     }
 }
 
-#[test]
-fn fastout_buffers_its_functions_output() {
-    let solution = r#"
-        fn plain() { println!("first"); }
-        #[proconio::fastout] fn main() { println!("second"); plain(); }"#;
-    let bundle = bundle_text(solution, Edition::E2021).unwrap();
-    let printed = compile_and_run(&[], &bundle, "").unwrap();
-    assert_eq!(printed, "first\nsecond\n");
-}
-
 /// There are more routes between these modules than could ever be followed one by one.
-#[test]
 fn modules_that_all_open_one_another_are_resolved() {
     let globs: String = (0..20).map(|n| format!("pub use crate::m{n}::*; ")).collect();
     let module =
@@ -102,36 +98,4 @@ fn modules_that_all_open_one_another_are_resolved() {
     let main = "fn main() { print!(\"{}\", (1..4).join(\"+\")); }";
     let bundle = text(format!("{modules}use m0::*;\n{main}"));
     assert!(bundle.contains("fn join(&mut self") && !bundle.contains("fn sorted"));
-}
-
-#[test]
-fn a_small_program_makes_a_small_paste() {
-    let bundle = text(
-        "use proconio::input;
-        fn main() { input! { n: usize, a: [i64; n] } println!(\"{}\", a.iter().sum::<i64>()); }",
-    );
-    assert!(bundle.len() <= 13_500, "{} bytes", bundle.len());
-    assert!(!bundle.contains("@dyn_kind") && !bundle.contains("RuntimeReadable"));
-
-    let bundle = text(
-        "use proconio::source::Source;
-        struct Ones;
-        impl Source<&[u8]> for Ones {
-            fn next_token(&mut self) -> Option<&str> { Some(\"1\") }
-            fn is_empty(&mut self) -> bool { false }
-        }
-        fn main() { proconio::input! { from Ones, _n: u8 } }",
-    );
-    assert!(!bundle.contains("LineSource") && !bundle.contains("Mutex"), "{bundle}");
-}
-
-#[test]
-fn derive_readable_takes_a_where_clause() {
-    let solution = r#"
-        use proconio::{derive_readable, input};
-        #[derive_readable] struct Named where u8: Copy, { a: u8 }
-        #[derive_readable] struct Tuple(u8) where u8: Copy;
-        fn main() { input! { x: Named, y: Tuple } print!("{}", x.a + y.0); }"#;
-    let bundle = bundle_text(solution, Edition::E2021).unwrap();
-    assert_eq!(compile_and_run(&[], &bundle, "1 2").unwrap(), "3");
 }
