@@ -41,7 +41,7 @@ pub fn bundle(crates: &Crates, solution: &Path, options: &Options) -> Result<Bun
     options.validate(crates)?;
     let mut files: Vec<PathBuf> = Vec::new();
     let Shrunk { assembly, compiler, .. } = assemble(crates, solution, options, &mut files)?;
-    paste::emit(&assembly, compiler, options, files)
+    paste::emit(&assembly, compiler, solution, options, files)
 }
 
 fn assemble<'a>(

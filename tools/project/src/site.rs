@@ -9,11 +9,10 @@ const MB: u64 = 1 << 20;
 /// Codeforces' stack, which also serves where a judge's own is not known.
 pub const DEFAULT_STACK_BYTES: u64 = 256 * MB;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edition {
-    #[default]
-    E2021,
-    E2024,
+    E2021 = 2021,
+    E2024 = 2024,
 }
 
 #[derive(Debug, PartialEq)]
@@ -25,7 +24,8 @@ pub struct Site {
     pub edition: Edition,
     /// Whether one can pick either edition there.
     pub offers_both_editions: bool,
-    pub sets_online_judge: bool,
+    /// What it passes to rustc's `--cfg`.
+    pub flag: Option<&'static str>,
     /// Then its input has CRLF line ends, and memory counts once it is committed.
     pub runs_windows: bool,
     /// In the unit of [`Site::size_of`].
@@ -45,7 +45,7 @@ const fn site(name: &'static str, domains: &'static [&'static str]) -> Site {
         rust_version: None,
         edition: E2021,
         offers_both_editions: false,
-        sets_online_judge: false,
+        flag: None,
         runs_windows: false,
         size_limit: 64 * KB,
         counts_characters: false,
@@ -59,13 +59,14 @@ static SITES: [Site; 7] = [
     Site {
         rust_version: Some("1.89"),
         offers_both_editions: true,
-        sets_online_judge: true,
+        flag: Some("ONLINE_JUDGE"),
         runs_windows: true,
         ..site("codeforces", &["codeforces.*", "codeforc.es"])
     },
     Site {
         rust_version: Some("1.89"),
         edition: E2024,
+        flag: Some("atcoder"),
         size_limit: 512 * KB,
         stack_bytes: Some(1024 * MB),
         crates: None,
@@ -127,13 +128,13 @@ impl Site {
         SITES.iter().find(|site| site.domains.iter().any(holds_host))
     }
 
-    /// The host that a link names. The scheme may be left out.
+    /// The host that a link names, safe to show. The scheme may be left out.
     pub fn host_of(url: &str) -> String {
         let url: String = url.trim().to_lowercase();
         let address = ["https://", "http://"].iter().find_map(|scheme| url.strip_prefix(scheme));
         let authority = address.unwrap_or(&url).split(['/', '\\', '?', '#']).next();
         let host = authority.and_then(|authority| authority.rsplit('@').next()?.split(':').next());
-        host.unwrap_or_default().to_owned()
+        crate::text::visible(host.unwrap_or_default().trim_end_matches('.'))
     }
 
     /// How much of the limit a text takes. A browser's form sends each line end as CRLF.
@@ -158,7 +159,7 @@ impl Site {
 
 impl Edition {
     pub fn year(self) -> u16 {
-        if self == E2021 { 2021 } else { 2024 }
+        self as u16
     }
 }
 

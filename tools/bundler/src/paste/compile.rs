@@ -5,8 +5,9 @@ use crate::crates::CrateId;
 use crate::rustc::{self, Diagnosis, FILE_NAME};
 use crate::syntax::lexer::lex;
 use crate::syntax::tokens::find;
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cf_project::text::clip;
 use cf_project::{stack_link_arg, toolchain};
 use std::env::consts::EXE_EXTENSION;
 use std::path::{self, Path, PathBuf};
@@ -17,76 +18,93 @@ const ERRORS_SHOWN: usize = 3;
 impl Bundle {
     /// Builds an executable in `folder`.
     pub fn compile(&self, folder: &Path) -> Result<PathBuf> {
-        self.build(folder, self.compiler.site.sets_online_judge)
+        self.build(folder, self.compiler.site.flag)
     }
 
-    /// Builds one with no `ONLINE_JUDGE`, if the judge sets that and the code branches on it.
+    /// Builds one without the judge's flag, such as `ONLINE_JUDGE`, if the code branches on that.
     pub fn compile_without_flag(&self, folder: &Path) -> Result<Option<PathBuf>> {
-        let tokens = lex(&self.source)?;
-        let flags = find(&tokens, |list, at| list[at].text.trim_matches('"') == "ONLINE_JUDGE");
-        let differs: bool = self.compiler.site.sets_online_judge && !flags.is_empty();
-        differs.then(|| self.build(folder, false)).transpose()
+        let (tokens, flag) = (lex(&self.source)?, self.compiler.site.flag);
+        let mentions = find(&tokens, |list, at| Some(list[at].text.trim_matches('"')) == flag);
+        (!mentions.is_empty()).then(|| self.build(folder, None)).transpose()
     }
 
-    fn build(&self, folder: &Path, sets_online_judge: bool) -> Result<PathBuf> {
+    fn build(&self, folder: &Path, flag: Option<&str>) -> Result<PathBuf> {
         let mut rustc: Command = toolchain::rustc(&path::absolute(folder)?);
-        rustc.args(self.compiler.arguments(self.edition().year(), sets_online_judge));
-        rustc.args(stack_link_arg(self.options.stack_bytes).map(|arg| format!("-Clink-arg={arg}")));
+        // With this, a nightly rustc refuses `#![feature]` as the judge's does.
+        rustc
+            .env("RUSTC_BOOTSTRAP", "-1")
+            .args(self.compiler.arguments(self.edition().year(), flag));
+        rustc.args(stack_link_arg(self.stack_bytes).map(|arg| format!("-Clink-arg={arg}")));
         self.fail_on_errors(&rustc::run(&mut rustc, FILE_NAME, self.text(), folder)?)?;
         Ok(folder.join(FILE_NAME).with_extension(EXE_EXTENSION))
     }
 
+    /// Gives a compiler the judge's arguments, and a text that has the offsets of the bundle's.
+    pub(crate) fn ask(&self, rustc: &mut Command, text: &str, folder: &Path) -> Result<Diagnosis> {
+        rustc.args(self.compiler.arguments(self.edition().year(), self.compiler.site.flag));
+        rustc::run(rustc, FILE_NAME, text, folder)
+    }
+
+    pub(crate) fn type_check(&self) -> Result<Diagnosis> {
+        self.compiler.examine(FILE_NAME, self.text(), self.edition().year(), &[])
+    }
+
     pub(super) fn fail_on_errors(&self, diagnosis: &Diagnosis) -> Result<()> {
-        let errors: Vec<String> = diagnosis.errors().map(|error| describe(error, self)).collect();
-        match errors.split_at(errors.len().min(ERRORS_SHOWN)) {
-            ([], _) => Ok(()),
-            (shown, []) => bail!("the bundle does not compile\n{}", shown.join("\n")),
-            (shown, rest) => {
-                bail!("the bundle does not compile\n{}\nand {} more", shown.join("\n"), rest.len())
+        let mut errors: Vec<String> = diagnosis.errors().map(|e| self.describe(e)).collect();
+        if errors.len() > ERRORS_SHOWN {
+            let rest: Vec<String> = errors.split_off(ERRORS_SHOWN);
+            errors.push(format!("and {} more", rest.len()));
+        }
+        ensure!(errors.is_empty(), "the bundle does not compile\n{}", errors.join("\n"));
+        Ok(())
+    }
+
+    /// A message, led by the file and line that a diagnostic points at.
+    pub(crate) fn at(&self, diagnostic: &Diagnostic, message: String) -> String {
+        let Some(span) = self.users_span(diagnostic) else { return message };
+        self.source.error(span.byte_start as usize, message).to_string()
+    }
+
+    pub(crate) fn code_at(&self, span: &DiagnosticSpan) -> Option<&str> {
+        let range = span.byte_start as usize..span.byte_end as usize;
+        self.text().get(range).filter(|code| span.file_name == FILE_NAME && !code.contains('\n'))
+    }
+
+    fn describe(&self, error: &Diagnostic) -> String {
+        let mut lines: Vec<String> = vec![self.at(error, error.message.clone())];
+        if let Some(span) = self.users_span(error) {
+            lines.extend(span.text.first().map(|line| format!("  | {}", clip(line.text.trim()))));
+            let primary = error.spans.iter().find(|span| span.is_primary);
+            lines.extend(primary.and_then(|span| Some(format!("  = {}", span.label.as_ref()?))));
+            let edition: u16 = self.edition().year();
+            if let Some(Section { name, year, .. }) =
+                self.section_of(span).filter(|s| s.year != edition)
+            {
+                lines.push(format!(
+                    "  = {name} is written in edition {year}, and this paste in {edition}"
+                ));
             }
         }
+        let is_help =
+            |note: &&Diagnostic| note.level == DiagnosticLevel::Help || error.spans.is_empty();
+        let help = error.children.iter().filter(is_help);
+        lines.extend(help.take(2).map(|note| format!("  = {}", note.message)));
+        lines.join("\n")
     }
-}
 
-fn describe(error: &Diagnostic, bundle: &Bundle) -> String {
-    let mut lines = vec![error.message.clone()];
-    if let Some(primary) = error.spans.iter().find(|span| span.is_primary) {
-        let span = users_span(primary, bundle);
-        if let Some(origin) = bundle.source.origin(span.byte_start as usize) {
-            lines[0] = format!("{origin}: {}", error.message);
-        }
-        lines.extend(
-            span.text
-                .first()
-                .map(|line| format!("  | {}", cf_project::text::clip(line.text.trim()))),
-        );
-        lines.extend(primary.label.iter().map(|label| format!("  = {label}")));
-        let (section, edition) = (bundle.section_at(span.byte_start as usize), bundle.edition());
-        if let Some(Section { name, year, .. }) = section.filter(|s| s.year != edition.year()) {
-            lines.push(format!(
-                "  = {name} is written in edition {year}, and this paste in {edition}"
-            ));
-        }
-    }
-    let help = error
-        .children
-        .iter()
-        .filter(|child| child.level == DiagnosticLevel::Help || error.spans.is_empty());
-    lines.extend(help.take(2).map(|child| format!("  = {}", child.message)));
-    lines.join("\n")
-}
-
-/// An error inside a macro belongs to the nearest call in the solution, or else to the outermost call.
-fn users_span<'a>(mut span: &'a DiagnosticSpan, bundle: &Bundle) -> &'a DiagnosticSpan {
-    while let Some(expansion) = &span.expansion {
-        if span.file_name == FILE_NAME
-            && bundle
-                .section_at(span.byte_start as usize)
-                .is_some_and(|s| s.part == CrateId::Solution)
+    /// An error inside a macro belongs to the nearest call in the solution, or else to the outermost call.
+    fn users_span<'a>(&self, error: &'a Diagnostic) -> Option<&'a DiagnosticSpan> {
+        let mut span: &DiagnosticSpan = error.spans.iter().find(|span| span.is_primary)?;
+        while let Some(expansion) = &span.expansion
+            && self.section_of(span).is_none_or(|section| section.part != CrateId::Solution)
         {
-            break;
+            span = &expansion.span;
         }
-        span = &expansion.span;
+        Some(span)
     }
-    span
+
+    fn section_of(&self, span: &DiagnosticSpan) -> Option<&Section> {
+        let offset: usize = span.byte_start as usize;
+        self.sections.iter().find(|s| span.file_name == FILE_NAME && s.range.contains(&offset))
+    }
 }

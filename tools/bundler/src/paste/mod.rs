@@ -20,11 +20,10 @@ use anyhow::Result;
 use cf_project::Edition;
 use notice::{Notice, comment, notice};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const RULE: &str = "// =================================================================================================";
-const CONTENTS: &str = "What follows are the parts that it uses of the crates named below, inlined by \
-                        `cargo bundle`. Docs and unused items were removed, and paths were adjusted.";
+const CONTENTS: &str = "Only the parts that it uses are included.";
 /// It stands at the end, so that the solution keeps its line numbers.
 const LAST_LINE: &str = "// Made by `cargo bundle`.";
 
@@ -35,7 +34,8 @@ pub struct Bundle {
     /// Every file that was read to make it.
     pub files: Vec<PathBuf>,
     pub(crate) compiler: Compiler,
-    pub(crate) options: Options,
+    pub(crate) solution: PathBuf,
+    stack_bytes: u64,
     warnings: Vec<String>,
     objections: Vec<String>,
 }
@@ -48,6 +48,8 @@ pub(crate) struct Section {
     /// The edition that it was written in.
     pub year: u16,
     pub range: Range<usize>,
+    /// The files that it is taken from, as far as the user writes them.
+    pub users_files: Vec<PathBuf>,
 }
 
 impl Bundle {
@@ -76,15 +78,14 @@ impl Bundle {
         &self.objections
     }
 
-    pub(crate) fn section_at(&self, offset: usize) -> Option<&Section> {
-        self.sections.iter().find(|section| section.range.contains(&offset))
-    }
-
     fn add_section(&mut self, assembly: &Assembly, part: CrateId, start: usize) {
         let krate = assembly.krate(part);
         let name: &str = if part == CrateId::Solution { "the solution" } else { &krate.name };
         let (name, year, range) = (name.to_owned(), krate.year(), start..self.text().len());
-        self.sections.push(Section { part, name, year, range });
+        let files = assembly.source(part).files();
+        let users = files.filter(|file| krate.is_users() && !notice::is_ours(krate, file));
+        let users_files: Vec<PathBuf> = users.map(Path::to_path_buf).collect();
+        self.sections.push(Section { part, name, year, range, users_files });
     }
 
     fn add_libraries(&mut self, assembly: &Assembly, title: &str) -> Result<()> {
@@ -98,7 +99,7 @@ impl Bundle {
             let (krate, start) = (assembly.krate(part), self.text().len());
             // A macro's call may need the name of a crate, and none of its code.
             let is_empty: bool = assembly.source(part).text().trim().is_empty();
-            let notice = if is_empty { Notice::default() } else { notice(krate) };
+            let notice = if is_empty { Notice::default() } else { notice(assembly, part) };
             self.source.push_str(&format!("\n{}pub mod {} {{", notice.credits, krate.name));
             self.source.push(&spacing::indent_by_tabs(assembly.source(part))?);
             self.source.push_str(&format!("\n}} // mod {}\n", krate.name));
@@ -131,6 +132,7 @@ pub fn is_paste(text: &str) -> bool {
 pub fn emit(
     assembly: &Assembly,
     compiler: Compiler,
+    solution: &Path,
     options: &Options,
     files: Vec<PathBuf>,
 ) -> Result<Bundle> {
@@ -139,7 +141,8 @@ pub fn emit(
         sections: Vec::new(),
         files,
         compiler,
-        options: options.clone(),
+        solution: solution.to_owned(),
+        stack_bytes: options.stack_bytes,
         warnings: Vec::new(),
         objections: Vec::new(),
     };

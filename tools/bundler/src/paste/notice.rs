@@ -1,10 +1,12 @@
 //! The credits and licence notices that must travel with a crate's code.
 
-use crate::crates::{Crate, Root};
+use crate::assembly::Assembly;
+use crate::crates::{Crate, CrateId, Root};
 use cf_project::text;
 use std::path::{Path, PathBuf};
 
 const WIDTH: usize = 100;
+const OUR_FILES: &[&str] = &["bits.rs", "markers.rs", "output.rs", "stdio.rs", "words.rs"];
 const OWN_LICENCE: &str = include_str!("../../../../LICENSE-MIT");
 
 #[derive(Default)]
@@ -17,18 +19,29 @@ pub struct Notice {
     pub file: Option<PathBuf>,
 }
 
-pub fn notice(krate: &Crate) -> Notice {
-    let package = &krate.package;
-    let Root::File(root) = &krate.root else {
-        let credits = "Stand-ins for proconio's procedural macros, which cannot be part of a single file. \
-                       Written for cf-solutions, under MIT OR Apache-2.0.";
+/// Whether a file of the project's library came with cf-solutions. The others there are the user's.
+pub fn is_ours(krate: &Crate, file: &Path) -> bool {
+    krate.is_own && OUR_FILES.iter().any(|name| file.ends_with(Path::new("src").join(name)))
+}
+
+pub fn notice(assembly: &Assembly, part: CrateId) -> Notice {
+    let (krate, package) = (assembly.krate(part), &assembly.krate(part).package);
+    let ours = |what: &str| {
         let (copyright, terms) = split_licence(OWN_LICENCE);
-        return Notice {
-            credits: comment(credits) + &comment(&copyright),
-            terms: Some(terms),
-            file: None,
-        };
+        Notice { credits: comment(&format!("{what}: {copyright}")), terms: Some(terms), file: None }
     };
+    let Root::File(root) = &krate.root else {
+        return ours("Stand-ins for proconio's procedural macros");
+    };
+    if assembly.source(part).files().any(|file| is_ours(krate, file)) {
+        return ours("Partly from cf-solutions");
+    }
+    // `cargo new` gives a crate inside the project the project's authors and licence.
+    let project = &assembly.crates.project.package;
+    let is_inherited: bool = !project.authors.is_empty() && package.authors == project.authors;
+    if krate.is_own || (package.source.is_none() && is_inherited) {
+        return Notice { credits: comment("The author's own library."), ..Notice::default() };
+    }
     let folder: PathBuf = package.manifest_path.with_file_name("").into();
     let named = package.license_file.as_ref().map(|file| file.as_str());
     let licence: String = match (&package.license, named) {
@@ -48,7 +61,6 @@ pub fn notice(krate: &Crate) -> Notice {
             _ => (header_of(root), is_mit.then(|| split_licence(OWN_LICENCE).1)),
         };
     let origin = match &package.source {
-        _ if krate.is_own => "the solution's own project",
         _ if krate.is_published() => "published as a crate",
         Some(_) => "a git repository",
         None => "a path dependency",

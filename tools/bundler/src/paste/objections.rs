@@ -2,7 +2,7 @@
 
 use super::{Bundle, size};
 use crate::assembly::{Assembly, Warning};
-use crate::crates::Crate;
+use crate::crates::CrateId;
 use crate::rustc::externs;
 use anyhow::Result;
 use cargo_metadata::DependencyKind;
@@ -11,13 +11,11 @@ use cf_project::{Site, text};
 pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
     let site: &Site = bundle.compiler.site;
     bundle.objections.extend(size::objection(bundle)?);
-    for krate in assembly.libraries().map(|part| assembly.krate(part)) {
-        if is_configured_by_script(krate) {
-            let name: &str = &krate.package.name;
-            bundle.objections.push(format!(
-                "the build script of `{name}` configures its code, and no judge runs that script"
-            ));
-        }
+    for part in assembly.parts().filter(|&part| is_configured_by_script(assembly, part)) {
+        let name: &str = &assembly.krate(part).package.name;
+        bundle.objections.push(format!(
+            "the build script of `{name}` configures its code, and no judge runs that script"
+        ));
     }
     for krate in externs::named_by(assembly)?.into_iter().map(|part| assembly.krate(part)) {
         let (name, version, judge) = (&krate.package.name, &krate.package.version, site.name);
@@ -44,12 +42,13 @@ pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
 }
 
 /// A script that only passes flags to the linker, as ours does, changes nothing in the code.
-fn is_configured_by_script(krate: &Crate) -> bool {
-    let package = &krate.package;
+fn is_configured_by_script(assembly: &Assembly, part: CrateId) -> bool {
+    let (package, source) = (&assembly.krate(part).package, assembly.source(part));
     let Some(script) = package.targets.iter().find(|target| target.is_custom_build()) else {
         return false;
     };
     let code: String = text::read(script.src_path.as_ref()).unwrap_or_default();
     let has_helpers: bool = package.dependencies.iter().any(|d| d.kind == DependencyKind::Build);
-    has_helpers || code.contains("rustc-cfg") || code.contains("rustc-env")
+    (has_helpers || code.contains("rustc-cfg") || code.contains("rustc-env"))
+        && ["cfg", "cfg_attr", "option_env"].iter().any(|word| source.has_word(word))
 }

@@ -1,7 +1,6 @@
 //! Holds the bundle to the judge's size limit.
 
 use crate::Bundle;
-use crate::rustc::FILE_NAME;
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -9,14 +8,13 @@ use std::path::PathBuf;
 const FILES_SHOWN: usize = 6;
 
 pub fn objection(bundle: &Bundle) -> Result<Option<String>> {
-    let (compiler, site) = (&bundle.compiler, bundle.compiler.site);
+    let site = bundle.compiler.site;
     let (size, limit) = (site.size_of(bundle.text()), site.size_limit);
     if size <= limit {
         return Ok(None);
     }
     // rustc cannot say what is unused in code that has an error, so the error is the cause.
-    let year: u16 = compiler.edition.year();
-    bundle.fail_on_errors(&compiler.examine(FILE_NAME, bundle.text(), year, &[])?)?;
+    bundle.fail_on_errors(&bundle.type_check()?)?;
     let (unit, kb, parts) = (site.size_unit(), limit / 1024, largest_parts(bundle));
     Ok(Some(format!("the paste is {size} {unit}, over the limit of {limit} ({kb} KB)\n{parts}")))
 }

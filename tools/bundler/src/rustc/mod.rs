@@ -42,14 +42,14 @@ impl Compiler {
     ) -> Result<Diagnosis> {
         let folder: Scratch = scratch(&self.work_folder)?;
         let mut rustc: Command = toolchain::rustc(folder.path());
-        rustc.args(self.arguments(year, self.site.sets_online_judge));
+        rustc.args(self.arguments(year, self.site.flag));
         run(rustc.arg("--emit=metadata").args(arguments), file_name, text, folder.path())
     }
 
     /// The judge's command line.
-    pub fn arguments(&self, year: u16, sets_online_judge: bool) -> Vec<String> {
+    pub fn arguments(&self, year: u16, flag: Option<&str>) -> Vec<String> {
         let mut arguments: Vec<String> = vec![format!("--edition={year}"), "-O".to_owned()];
-        arguments.extend(sets_online_judge.then(|| "--cfg=ONLINE_JUDGE".to_owned()));
+        arguments.extend(flag.map(|flag| format!("--cfg={flag}")));
         arguments.extend_from_slice(&self.externs);
         arguments
     }

@@ -1,6 +1,6 @@
 //! Text that can be edited and still knows where each of its lines came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::Path;
@@ -74,6 +74,11 @@ impl Source {
             Some(origin) => anyhow::anyhow!("{origin}: {message}"),
             None => anyhow::anyhow!("{message}"),
         }
+    }
+
+    /// The files that the text came from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.marks.iter().map(|(_, origin)| &*origin.file).collect::<BTreeSet<&Path>>().into_iter()
     }
 
     /// How many bytes of the text came from each file.

@@ -1,0 +1,125 @@
+//! Finds what the judge's system lacks, without that system's standard library.
+//!
+//! The words that name other systems are respelled throughout: `unix` becomes `uniX`. The code's own
+//! names still agree with each other, while `cfg(uniX)` is off and `std::os::uniX` does not resolve.
+
+use crate::Bundle;
+use crate::rustc::{Diagnosis, FILE_NAME};
+use crate::syntax::tokens::{Token, find, text_at, text_before, walk};
+use anyhow::Result;
+use cf_project::toolchain;
+use std::path::Path;
+use std::process::Command;
+
+struct System {
+    name: &'static str,
+    /// Its own modules in `std::os`.
+    modules: &'static [&'static str],
+    conditions: [&'static str; 4],
+}
+
+const WINDOWS: System = System {
+    name: "Windows",
+    modules: &["windows"],
+    conditions: [
+        "windows",
+        "target_oS=\"windows\"",
+        "target_familY=\"windows\"",
+        "target_enV=\"msvc\"",
+    ],
+};
+const LINUX: System = System {
+    name: "Linux",
+    modules: &["unix", "linux", "fd"],
+    conditions: ["unix", "target_oS=\"linux\"", "target_familY=\"unix\"", "target_enV=\"gnu\""],
+};
+const MODULES: [&str; 6] = ["windows", "unix", "linux", "fd", "macos", "darwin"];
+const CONDITIONS: [&str; 3] = ["target_os", "target_family", "target_env"];
+/// The C functions that contestants declare and Windows lacks, besides all that end in `_unlocked`.
+const UNIX_FUNCTIONS: [&str; 10] = [
+    "mmap",
+    "munmap",
+    "madvise",
+    "mprotect",
+    "sbrk",
+    "getrlimit",
+    "setrlimit",
+    "syscall",
+    "getline",
+    "fork",
+];
+
+pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Vec<String>> {
+    let site = bundle.compiler.site;
+    let system: &System = if site.runs_windows { &WINDOWS } else { &LINUX };
+    let suspects = if site.runs_windows { unix_suspects(tokens) } else { Vec::new() };
+    let mentions = find(tokens, |list, index| {
+        let word: &str = list[index].text;
+        (matches!(word, "os" | "unix" | "windows") || CONDITIONS.contains(&word))
+            && text_before(list, index) != "."
+    });
+    let is_this_system: bool = system.name.eq_ignore_ascii_case(std::env::consts::OS);
+    if is_this_system || (mentions.is_empty() && suspects.is_empty()) {
+        return Ok(Vec::new());
+    }
+
+    let lacking: Vec<&str> = MODULES.into_iter().filter(|m| !system.modules.contains(m)).collect();
+    let text: String = bundle.respelled(tokens, &[&lacking[..], &CONDITIONS].concat(), respell);
+    let mut rustc: Command = toolchain::rustc(folder);
+    rustc.arg(if suspects.is_empty() { "--emit=metadata" } else { "--emit=llvm-ir" });
+    rustc.args(["--cap-lints=allow", "-Cno-prepopulate-passes"]);
+    rustc.args(system.conditions.map(|condition| format!("--cfg={condition}")));
+    let diagnosis: Diagnosis = bundle.ask(&mut rustc, &text, folder)?;
+
+    let runs: String = format!("{} runs {}", site.name, system.name);
+    let mut objections: Vec<String> = Vec::new();
+    for (code, error, span) in diagnosis.findings() {
+        let mut path = bundle.code_at(span).unwrap_or_default().split([':', ' ']);
+        if let ("E0432" | "E0433", Some(module)) = (code, path.find(|m| lacking.contains(m))) {
+            objections.push(bundle.at(error, format!("{runs}, which has no `{module}` module")));
+        }
+    }
+    // Other errors are the judge's too, unless they may come from respelling or from this system's std.
+    let is_ours = |message: &str| MODULES.iter().any(|m| message.to_lowercase().contains(m));
+    if !diagnosis.errors().any(|error| is_ours(&error.message)) {
+        let objection = |e| bundle.at(e, format!("{runs}, where rustc says: {}", e.message));
+        objections.extend(diagnosis.errors().map(objection));
+    }
+    // LLVM is given only the code that `main` can reach.
+    let reached = std::fs::read_to_string(folder.join(FILE_NAME).with_extension("ll"));
+    for (token, trace) in suspects {
+        if reached.as_ref().is_ok_and(|code| code.contains(&trace)) {
+            let text: String = format!("{runs}, which has no `{}`", token.text.trim_matches('"'));
+            objections.push(bundle.source.error(token.start, text).to_string());
+        }
+    }
+    Ok(objections)
+}
+
+fn respell(word: &str) -> String {
+    let (start, last) = word.split_at(word.len() - 1);
+    start.to_owned() + &last.to_uppercase()
+}
+
+/// Unix's C functions, and its devices where the code counts on opening them, each as LLVM writes it.
+fn unix_suspects<'t>(tokens: &'t [Token]) -> Vec<(&'t Token<'t>, String)> {
+    let mut suspects: Vec<(&Token, String)> = Vec::new();
+    walk(tokens, &mut |list, index| {
+        let (token, name) = (&list[index], list[index].text);
+        let must_succeed = || {
+            text_at(list, index + 1) == "?"
+                || matches!(text_at(list, index + 2), "unwrap" | "expect")
+        };
+        if text_before(list, index) == "fn"
+            && (UNIX_FUNCTIONS.contains(&name) || name.ends_with("_unlocked"))
+        {
+            suspects.push((token, format!("@{name}(")));
+        } else if let Some(path) = token.children.first()
+            && path.text.starts_with("\"/dev/")
+            && must_succeed()
+        {
+            suspects.push((path, format!("c{}", path.text)));
+        }
+    });
+    suspects
+}

@@ -1,0 +1,149 @@
+//! Finds the variables whose type debug code decides, by comparing the MIR of the two builds.
+//!
+//! Only a number changes its type in silence, as it falls back to `i32` or `f64`. So two types are
+//! compared by the number types in them, and their paths do not matter.
+
+use crate::crates::{Crate, CrateId, Root};
+use crate::rustc::FILE_NAME;
+use crate::syntax::source::Origin;
+use crate::{Bundle, Crates};
+use anyhow::Result;
+use cargo_metadata::Artifact;
+use cf_project::{Profile, text, toolchain};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const NUMBERS: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
+const DEBUG_CONDITIONS: [&str; 4] = ["feature", "debug_assertions", "ONLINE_JUDGE", "atcoder"];
+const MIR_FLAGS: [&str; 5] = [
+    "--emit=mir",
+    "--cap-lints=allow",
+    "-Zmir-include-spans=yes",
+    "-Zmir-opt-level=0",
+    "-Zno-codegen",
+];
+
+/// The number types in the type of each variable, by its file, line and name. A line may have several.
+type Variables = BTreeMap<(PathBuf, usize, String), BTreeSet<Vec<&'static str>>>;
+
+pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec<String>> {
+    let with_debug_code = bundle.sections.iter().filter(|section| {
+        section.users_files.iter().any(|file| text::read(file).is_ok_and(|t| has_debug_code(&t)))
+    });
+    let mut parts: BTreeSet<CrateId> = with_debug_code.map(|section| section.part).collect();
+    if parts.is_empty() {
+        return Ok(Vec::new());
+    }
+    // A library's macro brings its debug code into the solution.
+    parts.insert(CrateId::Solution);
+    let Ok(libraries) = crates.project.cargo(Profile::Tested).library()? else {
+        return Ok(Vec::new());
+    };
+    let mut tested = Variables::new();
+    for part in parts {
+        let krate: &Crate = &crates.all[&part];
+        let (root, kind) = match (part, &krate.root) {
+            (CrateId::Library(_), Root::File(root)) => (root, "--crate-type=lib"),
+            _ => (&bundle.solution, "--crate-type=bin"),
+        };
+        toolchain::output(as_cargo_does(krate, crates, &libraries, folder).arg(kind).arg(root))?;
+        tested.extend(take_mir(folder, |file, line, _| Some((file.into(), line))));
+    }
+    bundle.ask(&mut for_mir(folder), bundle.text(), folder)?;
+    let pasted: Variables = take_mir(folder, |file, line, column| {
+        let before = bundle.text().split_inclusive('\n').take(line - 1);
+        let start: usize = before.map(str::len).sum();
+        let offset: usize = start + bundle.text()[start..].char_indices().nth(column - 1)?.0;
+        let origin: &Origin = bundle.source.origin(offset).filter(|_| file == FILE_NAME)?;
+        Some((origin.file.to_path_buf(), origin.line))
+    });
+
+    let mut objections: Vec<String> = Vec::new();
+    for (key @ (file, line, name), in_paste) in &pasted {
+        let Some(in_test) = tested.get(key) else { continue };
+        let mut pairs = in_test.difference(in_paste).flat_map(|was| {
+            let same_shape = in_paste.difference(in_test).filter(|is| is.len() == was.len());
+            same_shape.flat_map(move |is| was.iter().zip(is))
+        });
+        if let Some((was, is)) = pairs.find(|(was, is)| was != is) {
+            let origin = Origin { file: file.as_path().into(), line: *line };
+            objections.push(format!(
+                "{origin}: debug code decides the type of `{name}`: {was} as tested, {is} in the \
+                 paste; write the type out"
+            ));
+        }
+    }
+    Ok(objections)
+}
+
+/// A module that is only switched on matters only through other debug code.
+fn has_debug_code(code: &str) -> bool {
+    let mut heads = code.split("cfg").skip(1).filter_map(|rest| rest.split([';', '{']).next());
+    heads.any(|head| {
+        DEBUG_CONDITIONS.iter().any(|condition| head.contains(condition))
+            && (!head.contains("\nmod ") || head.contains("not("))
+    })
+}
+
+/// A stable rustc gives each variable's line only with this variable set.
+fn for_mir(folder: &Path) -> Command {
+    let mut rustc: Command = toolchain::rustc(folder);
+    rustc.env("RUSTC_BOOTSTRAP", "1").args(MIR_FLAGS).arg("--crate-name=types");
+    rustc.arg("--out-dir").arg(folder);
+    rustc
+}
+
+fn as_cargo_does(krate: &Crate, crates: &Crates, libraries: &[Artifact], folder: &Path) -> Command {
+    let mut rustc: Command = for_mir(folder);
+    rustc.args(["--edition", krate.package.edition.as_str()]);
+    rustc.envs(["CARGO_MANIFEST_DIR", "CARGO_PKG_NAME", "CARGO_BIN_NAME"].map(|name| (name, "")));
+    rustc.args(krate.features.on_locally.iter().map(|name| format!("--cfg=feature={name:?}")));
+    for library in libraries {
+        let mut known = krate.dependencies.iter();
+        let alias = known.find(|(_, id)| crates.all[id].package.id == library.package_id);
+        // The crates that only `local` turns on are not among the known ones.
+        let own_name = Some(&library.target.name).filter(|n| !krate.dependencies.contains_key(*n));
+        let name: Option<&String> = alias.map(|(name, _)| name).or(own_name);
+        rustc.args(toolchain::link_arguments(library, name.map(String::as_str)));
+    }
+    rustc
+}
+
+/// Takes the MIR out of `folder`. `origin` maps rustc's file, line and column to the user's file and line.
+fn take_mir(
+    folder: &Path,
+    origin: impl Fn(&str, usize, usize) -> Option<(PathBuf, usize)>,
+) -> Variables {
+    let path: PathBuf = folder.join("types.mir");
+    let mir: String = std::fs::read_to_string(&path).unwrap_or_default();
+    let _ = std::fs::remove_file(path);
+    // A variable's line reads `debug total => _1; // in scope 1 at a.rs:6:9: 6:18`.
+    let variable = |text: &str, function: &str| {
+        let (name, rest) = text.trim_start().strip_prefix("debug ")?.split_once(" => ")?;
+        let (local, span) = (rest.split_once(';')?.0, rest.split_once(" at ")?.1);
+        let mut place = span.rsplitn(5, ':').skip(2);
+        let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
+        // A `for` loop has a hidden variable of this name.
+        let (file, line) = origin(place.next()?, line, column).filter(|_| name != "iter")?;
+        let key = (std::path::absolute(file).ok()?, line, name.to_owned());
+        Some((key, numbers_in(function, local)?))
+    };
+    let mut variables = Variables::new();
+    for function in mir.split("\n}\n") {
+        for (key, numbers) in function.lines().filter_map(|text| variable(text, function)) {
+            variables.entry(key).or_default().insert(numbers);
+        }
+    }
+    variables
+}
+
+/// A local is declared as `let _1: i32; // ..`, or among parameters as `(_1: i32, _2: u8) -> ..`.
+fn numbers_in(function: &str, local: &str) -> Option<Vec<&'static str>> {
+    let mut declared: &str = function.split_once(&format!("{local}: "))?.1.lines().next()?;
+    for end in [" // ", ", _", ") -> "] {
+        declared = declared.split(end).next()?;
+    }
+    let words = declared.split(|c: char| !c.is_alphanumeric() && c != '_');
+    Some(words.filter_map(|word| NUMBERS.split(' ').find(|number| *number == word)).collect())
+}

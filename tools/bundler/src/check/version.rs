@@ -1,0 +1,84 @@
+//! Finds what is newer than the judge's Rust: with that toolchain if it is installed, else with clippy.
+
+use crate::Bundle;
+use crate::rustc::Diagnosis;
+use crate::syntax::tokens::Token;
+use cf_project::toolchain;
+use std::path::Path;
+use std::process::Command;
+
+const LINT: &str = "clippy::incompatible_msrv";
+
+/// There is no answer if the judge's version is not known, or nothing here can hold code to it.
+pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Option<Vec<String>> {
+    let version: &str = bundle.compiler.site.rust_version?;
+    let wanted: u32 = minor_of(version)?;
+    if minor_of_rustc(toolchain::rustc(folder))? <= wanted {
+        return Some(Vec::new());
+    }
+    let judges: String = format!("{} has Rust {version}", bundle.compiler.site.name);
+    let by_toolchain = || {
+        let mut rustc: Command = rustc_of(&installed(version, wanted)?);
+        let diagnosis = bundle.ask(rustc.arg("--emit=metadata"), bundle.text(), folder).ok()?;
+        let objection = |e| bundle.at(e, format!("{judges}, which says: {}", e.message));
+        Some(diagnosis.errors().map(objection).collect())
+    };
+    let by_clippy = || {
+        let diagnosis: Diagnosis = ask_clippy(bundle, tokens, version, folder)?;
+        let findings = diagnosis.findings().filter(|(lint, ..)| *lint == LINT);
+        let objections = findings.map(|(_, finding, span)| {
+            let since: &str = finding.message.rsplit('`').nth(1).unwrap_or_default();
+            let code: &str = bundle.code_at(span).unwrap_or("this");
+            bundle.at(finding, format!("`{code}` needs Rust {since}, and {judges}"))
+        });
+        Some(objections.collect())
+    };
+    // Another toolchain cannot read the crates that were built here.
+    bundle.compiler.externs.is_empty().then(by_toolchain).flatten().or_else(by_clippy)
+}
+
+fn ask_clippy(
+    bundle: &Bundle,
+    tokens: &[Token],
+    version: &str,
+    folder: &Path,
+) -> Option<Diagnosis> {
+    std::fs::write(folder.join("clippy.toml"), format!("msrv = '{version}'")).ok()?;
+    // Under another tool's name, `#[clippy::msrv]` and `cfg(clippy)` mean as little as on the judge.
+    let text: String = bundle.respelled(tokens, &["clippy"], |_| "miri  ".to_owned());
+    let mut clippy = Command::new("clippy-driver");
+    clippy.env("CLIPPY_CONF_DIR", folder);
+    clippy.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT]);
+    bundle.ask(&mut clippy, &text, folder).ok().filter(|diagnosis| diagnosis.compiles)
+}
+
+/// The name of rustup's toolchain of a version. One such as `stable` does not tell its version.
+fn installed(version: &str, minor: u32) -> Option<String> {
+    let list: String = printed_by(Command::new("rustup").args(["toolchain", "list"]))?;
+    let names = list.lines().filter_map(|line| line.split(' ').next());
+    let others = ["1.", "nightly", "beta"];
+    names
+        .filter(|name| name.starts_with(version) || !others.iter().any(|s| name.starts_with(s)))
+        .find(|name| minor_of_rustc(rustc_of(name)) == Some(minor))
+        .map(str::to_owned)
+}
+
+/// Unlike `rustc +NAME`, this never downloads a toolchain.
+fn rustc_of(toolchain: &str) -> Command {
+    let mut rustup = Command::new("rustup");
+    rustup.args(["run", toolchain, "rustc"]);
+    rustup
+}
+
+fn minor_of_rustc(mut rustc: Command) -> Option<u32> {
+    minor_of(&printed_by(rustc.arg("--version"))?)
+}
+
+/// The 89 of `1.89` or of `rustc 1.89.0 (..)`.
+fn minor_of(version: &str) -> Option<u32> {
+    version.split('.').nth(1)?.parse().ok()
+}
+
+fn printed_by(command: &mut Command) -> Option<String> {
+    String::from_utf8(toolchain::output(command).ok()?.stdout).ok()
+}
