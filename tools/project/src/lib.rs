@@ -26,6 +26,7 @@ pub use cargo::{Build, Cargo, Compiled, Profile};
 pub use config::{Config, Convention, Kind, Limits, Tolerance};
 pub use inputs::{Before, Content, Inputs, Mark, digest};
 pub use link::{Link, path_of};
+pub use lookup::RECORD_SUFFIX;
 pub use outside::Invocation;
 pub use platform::{is_plain_file_name, stack_link_arg};
 pub use project::{Problem, Project};

@@ -1,36 +1,38 @@
 //! Which problem the user means.
 
-use crate::{Config, Link, Problem, Project};
-use anyhow::{Result, bail};
+use crate::{Config, Link, Problem, Project, text};
+use anyhow::{Context, Result, bail};
 use std::cmp::Reverse;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-const CANDIDATES_SHOWN: usize = 12;
+/// `archive/CONTEST/` has a file for each problem, named after it with this added.
+pub const RECORD_SUFFIX: &str = ".moved.toml";
 
 impl Project {
     /// Finds a problem by its name, by its letter in the contest being worked on, by the start of its
     /// name, or by a path, which a shell can complete.
     pub fn resolve(&self, typed: &str) -> Result<Problem> {
-        let mut problems: Vec<Problem> = self.problems();
-        if let Some(problem) = problems.iter().find(|problem| problem.name == typed) {
-            return Ok(problem.clone());
-        }
-        if let Some(problem) = self.problem_at(Path::new(typed)) {
+        let problems: Vec<Problem> = self.problems_by_recency();
+        let named: Option<Problem> = problems.iter().find(|p| p.name == typed).cloned();
+        if let Some(problem) = named.or_else(|| self.problem_at(Path::new(typed))) {
             return Ok(problem);
         }
         let start: String = typed.to_lowercase();
-        let lettered: Vec<Problem> = self.with_letter(&start);
-        problems.retain(|problem| !start.is_empty() && starts_with(problem, &start));
-        match (if lettered.is_empty() { problems } else { lettered }).as_slice() {
-            [] => self.problem(typed),
-            [only] => Ok(only.clone()),
-            several => {
-                let mut names: Vec<&str> = several.iter().map(|p| p.name.as_str()).collect();
-                names.sort_unstable();
-                let more: &str = if names.len() > CANDIDATES_SHOWN { ", ..." } else { "" };
-                names.truncate(CANDIDATES_SHOWN);
-                bail!("`{typed}` is ambiguous; it could be {}{more}", names.join(", "))
+        let mut found: Vec<&Problem> = with_letter(&problems, &start)?;
+        if found.is_empty() {
+            self.refuse_archived(|problem| problem.name == typed)?;
+            found.extend(problems.iter().filter(|problem| starts_with(problem, &start)));
+            if found.len() != 1 {
+                self.refuse_archived(|p| p.link().is_some_and(|link| link.letter == start))?;
             }
+        }
+        let mut names: Vec<&str> = found.iter().map(|problem| problem.name.as_str()).collect();
+        names.sort_unstable();
+        match found[..] {
+            [] => self.refuse_archived(|p| starts_with(p, &start)).and(self.problem(typed)),
+            [only] => Ok(only.clone()),
+            _ => bail!("`{typed}` is ambiguous; it could be {}", text::list_some(&names)),
         }
     }
 
@@ -49,22 +51,25 @@ impl Project {
         problems
     }
 
-    /// The problems with a letter in the contest being worked on. With no `c`, `c` fits `c1` and `c2`.
-    fn with_letter(&self, letter: &str) -> Vec<Problem> {
-        let problems: Vec<Problem> = self.problems_by_recency();
-        let Some(contest) = current_contest(&problems, letter) else { return Vec::new() };
-        let (mut exact, mut numbered) = (Vec::new(), Vec::new());
-        for problem in problems {
-            let Some(link) = problem.link().filter(|link| link.contest == contest) else {
-                continue;
-            };
-            match link.letter.strip_prefix(letter) {
-                Some("") => exact.push(problem),
-                Some(rest) if rest.chars().all(|c| c.is_ascii_digit()) => numbered.push(problem),
-                _ => {}
-            }
-        }
-        if exact.is_empty() { numbered } else { exact }
+    /// What lies directly in each contest's folder.
+    pub fn files_in_archive(&self) -> BTreeSet<PathBuf> {
+        let inside = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten();
+        let files = inside(self.root.join("archive")).flat_map(|contest| inside(contest.path()));
+        files.map(|file| file.path()).collect()
+    }
+
+    /// If archived problems fit, the error tells how to restore the one that was archived last.
+    fn refuse_archived(&self, fits: impl Fn(&Problem) -> bool) -> Result<()> {
+        let dated_name = |record: &PathBuf| {
+            let name: &str = record.file_name()?.to_str()?.strip_suffix(RECORD_SUFFIX)?;
+            let samples: PathBuf = record.with_file_name("samples").join(name);
+            let problem = Problem { samples, ..self.problem_named(name) };
+            fits(&problem).then_some((record.metadata().ok()?.modified().ok(), problem.name))
+        };
+        let Some((_, name)) = self.files_in_archive().iter().filter_map(dated_name).max() else {
+            return Ok(());
+        };
+        bail!("`{name}` is in the archive; `cargo archive --restore {name}` brings it back")
     }
 }
 
@@ -73,6 +78,31 @@ impl Problem {
     pub fn link(&self) -> Option<Link> {
         Config::read(&self.samples).ok()?.link()
     }
+}
+
+/// The problems with a letter in the contest being worked on. With no `c`, `c` fits `c1` and `c2`.
+fn with_letter<'a>(latest_first: &'a [Problem], letter: &str) -> Result<Vec<&'a Problem>> {
+    let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit());
+    let contest: String = current_contest(latest_first, letter).unwrap_or_default();
+    let (mut exact, mut numbered) = (Vec::new(), Vec::new());
+    for problem in latest_first {
+        let Some(link) = problem.link().filter(|link| link.contest == contest) else { continue };
+        match link.letter.strip_prefix(letter) {
+            Some("") => exact.push(problem),
+            Some(rest) if is_number(rest) => numbered.push(problem),
+            _ => {}
+        }
+    }
+    let found: Vec<&Problem> = if exact.is_empty() { numbered } else { exact };
+    // A broken `problem.toml` may hide the letter, or a later contest than the one that has it.
+    if letter.len() <= 3 && letter.get(1..).is_some_and(is_number) {
+        let later = latest_first.iter().take_while(|p| found.iter().all(|f| f.name != p.name));
+        for problem in later.filter(|problem| found.is_empty() || !starts_with(problem, &contest)) {
+            Config::read(&problem.samples)
+                .with_context(|| format!("cannot tell which problem has the letter `{letter}`"))?;
+        }
+    }
+    Ok(found)
 }
 
 /// The contest of the latest problem that has a link. There is none if a problem with no link is later
@@ -85,5 +115,5 @@ fn current_contest(latest_first: &[Problem], typed: &str) -> Option<String> {
 }
 
 fn starts_with(problem: &Problem, start: &str) -> bool {
-    problem.name.to_lowercase().starts_with(start)
+    !start.is_empty() && problem.name.to_lowercase().starts_with(start)
 }
