@@ -1,4 +1,4 @@
-//! What differs between systems for a command that stays open in a terminal.
+//! What differs between systems for the commands.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -25,6 +25,18 @@ pub fn detach(command: &mut Command) -> &mut Command {
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(command, 0x200); // NEW_PROCESS_GROUP
     command
+}
+
+/// Makes a symbolic link with the same target as another.
+pub fn copy_link(link: &Path, new: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    let make = std::os::unix::fs::symlink;
+    #[cfg(windows)]
+    let make = match link.is_dir() {
+        true => std::os::windows::fs::symlink_dir,
+        false => std::os::windows::fs::symlink_file,
+    };
+    make(link.read_link()?, new)
 }
 
 /// In a background job, reading the terminal stops the whole process. After this call the calling

@@ -1,15 +1,13 @@
 //! Every problem, in the project or in the archive, and which of them a name means.
 
+use super::files::{self, name_of};
 use super::record::Record;
-use anyhow::{Context, Result, bail};
-use cf_project::text::clip;
-use cf_project::{Problem, Project};
+use anyhow::{Result, bail};
+use cf_project::text::{clip, list_some};
+use cf_project::{Problem, Project, RECORD_SUFFIX};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-
-const RECORD_SUFFIX: &str = ".moved.toml";
-const NAMES_SHOWN: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Place {
@@ -42,32 +40,42 @@ impl Item {
             let folders = Path::new(path).ancestors().skip(1);
             folders.for_each(|folder| _ = fs::remove_dir(self.folder.join(folder)));
         }
-        let record: PathBuf = self.record_file();
-        fs::remove_file(&record).with_context(|| format!("cannot remove {}", record.display()))?;
-        self.folder.ancestors().take(2).for_each(|folder| _ = fs::remove_dir(folder));
+        files::remove(&self.record_file())?;
+        // Windows would remove a link to another drive, whatever that holds.
+        let folders = self.folder.ancestors().take(2).filter(|folder| !folder.is_symlink());
+        folders.for_each(|folder| _ = fs::remove_dir(folder));
         Ok(())
     }
 }
 
+/// It also clears up after a run that was killed.
 pub fn read(project: &Project) -> Result<Vec<Item>> {
-    let archive: PathBuf = project.root.join("archive");
+    let root: &Path = &project.root;
+    files::remove(&files::draft_of(&root.join("Cargo.toml")))?;
     let mut items: Vec<Item> = Vec::new();
-    for contest in names_in(&archive) {
-        let folder: PathBuf = archive.join(&contest);
-        for file in names_in(&folder) {
-            let Some(name) = file.strip_suffix(RECORD_SUFFIX) else { continue };
-            let record = Record::read(&folder.join(&file))?;
-            let is_half_way: bool = record.has_files_only_in(&project.root, &folder);
-            let place: Place = if is_half_way { Place::HalfWay } else { Place::Archive };
-            let (contest, folder) = (contest.clone(), folder.clone());
-            items.push(Item { name: name.to_owned(), contest, folder, place, record });
+    for file in project.files_in_archive() {
+        let folder: PathBuf = file.parent().unwrap_or(root).to_owned();
+        let (contest, file_name): (String, String) = (name_of(&folder), name_of(&file));
+        if file_name.ends_with(&format!("{RECORD_SUFFIX}-draft")) {
+            files::remove(&file)?;
+            let _ = fs::remove_dir(&folder);
         }
+        let Some(name) = file_name.strip_suffix(RECORD_SUFFIX) else { continue };
+        let record = Record::read(&file)?;
+        let mut place = Place::Archive;
+        for (here, there) in record.paths.iter().map(|path| (root.join(path), folder.join(path))) {
+            files::finish_move(&here, &there).and_then(|()| files::finish_move(&there, &here))?;
+            if files::exists(&here) && !files::exists(&there) {
+                place = Place::HalfWay;
+            }
+        }
+        items.push(Item { name: name.to_owned(), contest, folder, place, record });
     }
     let mut problems: Vec<Problem> = project.problems();
     problems.retain(|p| !items.iter().any(|i| i.place == Place::HalfWay && i.name == p.name));
     for problem in problems {
         let contest: String = contest_of(&problem);
-        let (folder, record) = (archive.join(&contest), Record::default());
+        let (folder, record) = (root.join("archive").join(&contest), Record::default());
         items.push(Item { name: problem.name, contest, folder, place: Place::Project, record });
     }
     Ok(items)
@@ -76,28 +84,24 @@ pub fn read(project: &Project) -> Result<Vec<Item>> {
 /// The problems that a name means, and that have yet to reach the goal. Unlike the other commands it
 /// takes no letter and no part of a word: typed again after a kill, those could mean something else.
 pub fn choose(all: &[Item], typed: &str, goal: Place) -> Result<Vec<Item>> {
-    let name: String = name_in_path(typed).unwrap_or(typed).to_lowercase();
-    let fitting = |fits: &dyn Fn(&Item) -> bool| -> Option<Vec<Item>> {
-        let fitting: Vec<&Item> = all.iter().filter(|item| fits(item)).collect();
-        let pending = fitting.iter().filter(|item| item.place != goal).map(|&item| item.clone());
-        (!fitting.is_empty()).then(|| pending.collect())
-    };
-    let contest = fitting(&|item| item.contest.to_lowercase() == name);
-    let is_contest: bool = contest.is_some();
-    let chosen: Option<Vec<Item>> = contest
-        .or_else(|| fitting(&|item| item.name.to_lowercase() == name))
-        .or_else(|| fitting(&|item| item.name.to_lowercase().starts_with(&format!("{name}-"))));
-
+    let name: String = name_in(Path::new(typed)).as_deref().unwrap_or(typed).to_lowercase();
+    let is_contest = |item: &Item| item.contest.to_lowercase() == name;
+    let is_problem = |item: &Item| item.name.to_lowercase() == name;
+    let starts_so = |item: &Item| item.name.to_lowercase().starts_with(&format!("{name}-"));
+    let meanings: [&dyn Fn(&Item) -> bool; 3] = [&is_contest, &is_problem, &starts_so];
     let typed: String = clip(typed);
-    match chosen.as_deref() {
-        None => bail!("no contest or problem is named `{typed}`; {}", hint(all, &name, goal)),
-        Some([]) if goal == Place::Archive => bail!("`{typed}` is in the archive already"),
-        Some([]) => bail!("`{typed}` is not in the archive"),
-        Some(several @ [_, _, ..]) if !is_contest => {
-            let names = several.iter().map(|item| format!("{} of {}", item.name, item.contest));
-            bail!("`{typed}` is ambiguous; it could be {}", some_of(names.collect()))
+    let Some(fits) = meanings.into_iter().find(|fits| all.iter().any(fits)) else {
+        bail!("no contest or problem is named `{typed}`; {}", hint(all, &name, goal))
+    };
+    let chosen: Vec<Item> = all.iter().filter(|i| fits(i) && i.place != goal).cloned().collect();
+    match chosen.as_slice() {
+        [] if goal == Place::Archive => bail!("`{typed}` is in the archive already"),
+        [] => bail!("`{typed}` is not in the archive"),
+        [first, _, ..] if !is_contest(first) => {
+            let names = chosen.iter().map(|item| format!("{} of {}", item.name, item.contest));
+            bail!("`{typed}` is ambiguous; it could be {}", list_some(&Vec::from_iter(names)))
         }
-        Some(items) => Ok(items.to_vec()),
+        _ => Ok(chosen),
     }
 }
 
@@ -131,23 +135,16 @@ fn hint(all: &[Item], start: &str, goal: Place) -> String {
         let mut names = [&item.contest, &item.name].into_iter();
         near.extend(names.find(|name| name.to_lowercase().starts_with(start)).cloned());
     }
-    if near.is_empty() {
-        return "`cargo archive` lists them".to_owned();
+    match list_some(&Vec::from_iter(near)).as_str() {
+        "" => "`cargo archive` lists them".to_owned(),
+        names => format!("it could be {names}"),
     }
-    format!("it could be {}", some_of(near))
-}
-
-fn some_of(names: BTreeSet<String>) -> String {
-    let more: &str = if names.len() > NAMES_SHOWN { ", ..." } else { "" };
-    names.into_iter().take(NAMES_SHOWN).collect::<Vec<String>>().join(", ") + more
 }
 
 /// The name in a path that a shell has completed. The path itself may have moved since.
-fn name_in_path(typed: &str) -> Option<&str> {
-    let path: &Path = Path::new(typed);
-    let folder: &str = path.parent()?.file_name()?.to_str()?;
-    let name: &str = path.file_name()?.to_str()?;
-    ["bin", "samples", "archive"].contains(&folder).then(|| name.trim_end_matches(".rs"))
+fn name_in(path: &Path) -> Option<String> {
+    let is_ours: bool = ["bin", "samples", "archive"].contains(&&*name_of(path.parent()?));
+    is_ours.then(|| name_of(path).trim_end_matches(".rs").to_owned())
 }
 
 fn contest_of(problem: &Problem) -> String {
@@ -163,11 +160,6 @@ fn contest_in_name(name: &str) -> Option<String> {
     let letter: &str = rest.split(['-', '_']).find(|word| !word.is_empty())?;
     let is_letter: bool = matches!(letter.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'1'..=b'9']);
     (is_letter && rest != number).then(|| name[..name.len() - rest.len()].to_owned())
-}
-
-fn names_in(folder: &Path) -> BTreeSet<String> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 #[cfg(test)]

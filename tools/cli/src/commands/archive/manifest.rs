@@ -1,13 +1,12 @@
 //! Cuts entries out of `Cargo.toml`, and puts them back. No other byte of it changes.
 
+use super::files;
 use crate::scaffold;
 use anyhow::{Context, Result, ensure};
 use cf_project::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -22,11 +21,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn is_table(&self) -> bool {
-        self.text.trim_start().starts_with("[[")
-    }
-
-    fn paragraph(&self) -> String {
+    pub fn paragraph(&self) -> String {
         text::with_lf(self.text.trim()) + "\n"
     }
 }
@@ -36,29 +31,11 @@ pub fn key(kind: &str, name: &str) -> String {
 }
 
 pub fn read(root: &Path) -> Result<String> {
-    fs::read_to_string(root.join("Cargo.toml")).context("cannot read Cargo.toml")
+    std::fs::read_to_string(root.join("Cargo.toml")).context("cannot read Cargo.toml")
 }
 
-pub fn write(root: &Path, manifest: &str) -> Result<()> {
-    if read(root)? == manifest { Ok(()) } else { replace(&root.join("Cargo.toml"), manifest) }
-}
-
-/// Writes a file whole or not at all. One that exists keeps its permissions, and a link stays a link.
-pub fn replace(file: &Path, text: &str) -> Result<()> {
-    let file: PathBuf = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    // Its name is always the same, so that the next try takes over one that a kill has left.
-    let draft: PathBuf = file.with_extension("toml-draft");
-    let write = || {
-        fs::create_dir_all(file.parent().unwrap_or(&file))?;
-        File::create(&draft)
-            .and_then(|mut new| new.write_all(text.as_bytes()).and(new.sync_all()))?;
-        if let Ok(old) = file.metadata() {
-            fs::set_permissions(&draft, old.permissions())?;
-        }
-        fs::rename(&draft, &file)
-    };
-    let written = write().inspect_err(|_| _ = fs::remove_file(&draft));
-    written.with_context(|| format!("cannot write {}", file.display()))
+pub fn write(root: &Path, text: &str) -> Result<()> {
+    if read(root)? == text { Ok(()) } else { files::replace(&root.join("Cargo.toml"), text) }
 }
 
 pub fn entries(manifest: &str) -> Result<Entries> {

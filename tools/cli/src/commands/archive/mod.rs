@@ -1,10 +1,10 @@
 //! `cargo archive`.
 //!
-//! Both ways, all is checked before anything changes. Then each step is one rename, in an order that
+//! Both ways, all is checked before anything changes. Then each step ends in one rename, in an order that
 //! leaves a project that cargo can load, so the same command can take up the job after any of them.
 
-mod built;
 mod catalogue;
+mod files;
 mod manifest;
 mod record;
 
@@ -14,9 +14,10 @@ use crate::status::Status;
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{MetadataCommand, Target};
 use catalogue::{Item, Place};
-use cf_project::{Problem, Project};
+use cf_project::{Problem, Project, toolchain};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 
 const STOPPED: &str = "stopped half-way with nothing lost; the same command finishes the job";
 
@@ -55,8 +56,8 @@ pub fn run(options: &Options) -> Result<Status> {
 fn put_away(project: &Project, mut items: Vec<Item>, target_folder: &Path) -> Result<()> {
     let root: &Path = &project.root;
     let problems: Vec<Problem> = items.iter().map(|i| project.problem_named(&i.name)).collect();
-    let (leaving, staying): (Vec<&Target>, Vec<&Target>) = (project.package.targets.iter())
-        .partition(|target| problems.iter().any(|problem| record::owns(problem, target)));
+    let is_leaving = |target: &Target| problems.iter().any(|p| record::owns(p, target));
+    let staying: Vec<&Target> = project.package.targets.iter().filter(|t| !is_leaving(t)).collect();
     let entries: manifest::Entries = manifest::entries(&manifest::read(root)?)?;
     for (item, problem) in items.iter_mut().zip(&problems) {
         let checked = (item.record.add(project, problem, &entries))
@@ -64,10 +65,14 @@ fn put_away(project: &Project, mut items: Vec<Item>, target_folder: &Path) -> Re
         checked.with_context(|| format!("cannot archive `{}`; nothing was changed", item.name))?;
     }
 
-    // This comes first, as it makes room on a full disk.
-    built::remove(project, target_folder, &leaving);
+    // This comes first: cargo still knows the targets, and it makes room on a full disk.
+    if let Err(error) = remove_builds(project, target_folder, &items) {
+        display::warn(format!("some builds are left in {}: {error:#}", target_folder.display()));
+    }
     let steps = || {
-        items.iter().try_for_each(|item| item.record.write(&item.record_file()))?;
+        for item in &items {
+            files::replace(&item.record_file(), &toml::to_string(&item.record)?)?;
+        }
         let keys = items.iter().flat_map(|item| item.record.entries.keys());
         manifest::write(root, &manifest::without(&manifest::read(root)?, keys)?)?;
         for item in &items {
@@ -105,6 +110,32 @@ fn restore(project: &Project, items: &[Item], all: &[Item]) -> Result<()> {
     steps().context(STOPPED)
 }
 
+/// Removes the problems' pastes and large cases, and the package's builds. Its dependencies' stay.
+fn remove_builds(project: &Project, target_folder: &Path, items: &[Item]) -> Result<()> {
+    for Item { name, .. } in items {
+        files::remove(&project.pastes_folder().join(format!("{name}.rs")))?;
+        for kind in ["in", "out", "secret"] {
+            files::remove(&project.root.join(format!("target/stress/{name}-large.{kind}")))?;
+        }
+    }
+    let folders = target_folder.read_dir().into_iter().flatten().flatten();
+    for folder in folders.filter(|folder| folder.path().join(".cargo-lock").exists()) {
+        let mut cargo: Command = toolchain::cargo(&project.work_folder());
+        cargo.args(["clean", "--offline", "--package", &project.package.name]);
+        match &*folder.file_name().to_string_lossy() {
+            "debug" => cargo.arg("--profile=dev"),
+            "release" => cargo.arg("--profile=release"),
+            // Cargo cleans only a profile that is defined, and some of ours are in no file.
+            own => {
+                cargo.args(["--profile", own, &format!("--config=profile.{own}.inherits='dev'")])
+            }
+        };
+        let output: Output = toolchain::cargo_output(&mut cargo)?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+    Ok(())
+}
+
 fn check_leaving(project: &Project, item: &Item, staying: &[&Target]) -> Result<()> {
     let record: PathBuf = item.record_file();
     ensure!(
@@ -120,7 +151,7 @@ fn check_leaving(project: &Project, item: &Item, staying: &[&Target]) -> Result<
             bail!("{path} is also the source of `{}`", other.name);
         }
     }
-    item.record.check_no_twins(&project.root, &item.folder)
+    item.record.check_no_clash(&project.root, &item.folder)
 }
 
 fn check_returning(root: &Path, item: &Item, all: &[Item]) -> Result<()> {
@@ -130,7 +161,7 @@ fn check_returning(root: &Path, item: &Item, all: &[Item]) -> Result<()> {
     if let Some(other) = present.find(|other| names::are_alike(&other.name, &item.name)) {
         bail!("the problem `{}` exists already", other.name);
     }
-    item.record.check_no_twins(root, &item.folder)
+    item.record.check_no_clash(root, &item.folder)
 }
 
 /// A test may run a solution's binary, and a hard version may include its easy one's file.

@@ -1,12 +1,12 @@
 //! What belongs to one problem. It is written to the archive before anything moves, and removed last.
 
+use super::files::{self, exists};
 use super::manifest::{self, Entries};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Target;
 use cf_project::{Problem, Project, text};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -31,10 +31,6 @@ impl Record {
         parse(text::with_lf(&text::read(file)?)).with_context(|| file.display().to_string())
     }
 
-    pub fn write(&self, file: &Path) -> Result<()> {
-        manifest::replace(file, &toml::to_string(self)?)
-    }
-
     /// Adds what the project holds of the problem now.
     pub fn add(&mut self, project: &Project, problem: &Problem, entries: &Entries) -> Result<()> {
         let modules: PathBuf = project.root.join("src").join("bin").join(&problem.name);
@@ -49,20 +45,17 @@ impl Record {
         for target in project.package.targets.iter().filter(|target| owns(problem, target)) {
             let key: String = manifest::key(&target.kind[0].to_string(), &target.name);
             let Some(entry) = entries.get(&key) else { continue };
-            ensure!(entry.is_table(), "Cargo.toml has {key} inline; give it a table of its own");
+            let is_table: bool = entry.paragraph().starts_with("[[");
+            ensure!(is_table, "Cargo.toml has {key} inline; give it a table of its own");
             self.entries.insert(key, entry.clone());
         }
         Ok(())
     }
 
-    pub fn has_files_only_in(&self, here: &Path, there: &Path) -> bool {
-        self.paths.iter().any(|path| exists(&here.join(path)) && !exists(&there.join(path)))
-    }
-
-    pub fn check_no_twins(&self, root: &Path, folder: &Path) -> Result<()> {
+    pub fn check_no_clash(&self, root: &Path, folder: &Path) -> Result<()> {
         for path in &self.paths {
-            let is_twin: bool = exists(&root.join(path)) && exists(&folder.join(path));
-            ensure!(!is_twin, "{path} exists both in the project and in the archive");
+            let is_in_both: bool = exists(&root.join(path)) && exists(&folder.join(path));
+            ensure!(!is_in_both, "{path} exists both in the project and in the archive");
         }
         Ok(())
     }
@@ -70,20 +63,11 @@ impl Record {
     /// Moves those that have not moved yet.
     pub fn move_files(&self, from: &Path, to: &Path) -> Result<()> {
         for path in self.paths.iter().filter(|path| exists(&from.join(path))) {
-            let new: PathBuf = to.join(path);
-            // A rename would replace it.
-            ensure!(!exists(&new), "{} exists already", new.display());
-            fs::create_dir_all(new.parent().unwrap_or(to))
-                .and_then(|()| fs::rename(from.join(path), &new))
+            files::move_to(&from.join(path), &to.join(path))
                 .with_context(|| format!("cannot move {path}"))?;
         }
         Ok(())
     }
-}
-
-/// A symbolic link counts, though it may lead nowhere while it is in the archive.
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
 }
 
 fn portable(path: &Path) -> Result<String> {
