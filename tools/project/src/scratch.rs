@@ -1,4 +1,4 @@
-//! Passing files. Their folders are under `target/`: one that a killed command leaves is used again.
+//! Temporary files, and locks. A folder that a killed command leaves under `target/` is used again.
 
 use crate::{platform, progress};
 use anyhow::{Context, Result};
@@ -9,23 +9,23 @@ use tempfile::NamedTempFile;
 
 pub struct Scratch {
     path: PathBuf,
-    _claim: File,
+    _lock: File,
 }
 
 impl Scratch {
-    /// Claims an empty folder in a project's [work folder](crate::Project::work_folder).
+    /// Locks an empty folder in a project's [work folder](crate::Project::work_folder).
     pub fn new(work_folder: &Path) -> Result<Self> {
         let mut number: u64 = 0;
         loop {
             number += 1;
             let path: PathBuf = work_folder.join("scratch").join(number.to_string());
-            let claim: File = open(&path.with_extension("lock"))?;
-            match claim.try_lock() {
+            let lock: File = open(&path.with_extension("lock"))?;
+            match lock.try_lock() {
                 Err(TryLockError::WouldBlock) => continue,
                 locked => locked.map_err(io::Error::from).and_then(|()| empty(&path)),
             }
             .with_context(|| format!("cannot use {}", path.display()))?;
-            return Ok(Self { path, _claim: claim });
+            return Ok(Self { path, _lock: lock });
         }
     }
 
@@ -63,7 +63,7 @@ pub fn draft_in(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-/// Waits for a turn, which lasts as long as the result.
+/// Waits for a lock, which is held until the result is dropped.
 pub fn lock(path: &Path) -> Result<File> {
     let file: File = open(path)?;
     let waiting: String = "waiting for another build of this project".to_owned();

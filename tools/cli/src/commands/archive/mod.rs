@@ -1,7 +1,7 @@
 //! `cargo archive`.
 //!
-//! Both ways, all is checked before anything changes. Then each step ends in one rename, in an order that
-//! leaves a project that cargo can load, so the same command can take up the job after any of them.
+//! Both ways, all is checked before anything changes. Then each step ends in one rename. Cargo can load
+//! the project after any of them, so the same command can finish a job that was killed.
 
 mod catalogue;
 mod files;
@@ -37,7 +37,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<Status> {
     // Two at once would each write their own `Cargo.toml`.
-    let _turn = cf_project::lock(&super::project()?.work_folder().join("archive.lock"))?;
+    let _lock = cf_project::lock(&super::project()?.work_folder().join("archive.lock"))?;
     let (project, metadata) = Project::ask_cargo(MetadataCommand::new().no_deps())?;
     let all: Vec<Item> = catalogue::read(&project)?;
     let Some(typed) = &options.contest else {
@@ -126,9 +126,7 @@ fn remove_builds(project: &Project, target_folder: &Path, items: &[Item]) -> Res
             "debug" => cargo.arg("--profile=dev"),
             "release" => cargo.arg("--profile=release"),
             // Cargo cleans only a profile that is defined, and some of ours are in no file.
-            own => {
-                cargo.args(["--profile", own, &format!("--config=profile.{own}.inherits='dev'")])
-            }
+            p => cargo.args(["--profile", p, &format!("--config=profile.{p}.inherits='dev'")]),
         };
         let output: Output = toolchain::cargo_output(&mut cargo)?;
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
