@@ -3,7 +3,8 @@
 
 mod race;
 
-use cf_judge::{Case, Random};
+use cf_judge::Random;
+use cf_project::Case;
 use race::{program, Result};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -13,6 +14,7 @@ use std::process::Command;
 const SOLUTION: &str = env!("CARGO_BIN_EXE_gold-miner");
 
 fn main() -> Result<()> {
+    cf_judge::run_keeper_if_asked();
     let others: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if others == ["copy"] {
         return copy();

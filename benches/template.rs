@@ -2,7 +2,8 @@
 
 mod race;
 
-use cf_judge::{Case, Random};
+use cf_judge::Random;
+use cf_project::Case;
 use itertools::Itertools;
 use race::{program, Result};
 use std::fs;
@@ -13,6 +14,7 @@ const PRINTS_THE_ANSWER: &str = r#"writeln!(out, "{}", answer(&a))"#;
 const PRINTS_THE_INPUT: &str = r#"a.iter().try_for_each(|x| writeln!(out, "{x}"))"#;
 
 fn main() -> Result<()> {
+    cf_judge::run_keeper_if_asked();
     let programs = [program(build_paste()?), program(race::baseline("echo_numbers")?)];
     println!("| t | n | template | peak memory | C++ iostreams | ratio |");
     for (t, n) in [(1, 1_000_000), (10_000, 100), (1_000_000, 1)] {

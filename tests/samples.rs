@@ -1,13 +1,15 @@
 //! One test for each file under `samples/`, run through the compiled binary.
 
-use cf_judge::samples::{self, Sample};
-use cf_judge::{Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
+use cf_judge::{Purpose, Setup};
+use cf_project::samples::{self, Sample};
+use cf_project::{Config, Problem, Profile, Project, Verdict};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+    cf_judge::run_keeper_if_asked();
     let project = Arc::new(Project::find(Path::new(env!("CARGO_MANIFEST_DIR")))?);
     let trials = project.problems().into_iter().flat_map(|problem| trials(&project, problem));
     Ok(libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code())
@@ -38,25 +40,21 @@ impl Suite {
     fn run(&self, sample: &Sample) -> Result<(), Failed> {
         let setup = self.setup.get_or_init(|| {
             let profile = if cfg!(debug_assertions) { Profile::Debug } else { Profile::Release };
-            let plan =
-                Plan { purpose: Purpose::Test, solution: Some(profile), finds_overflow: false };
-            let prepared = Setup::prepare(&self.project, &self.problem, &plan).map_err(failure)?;
+            let site = Config::read(&self.problem.samples).and_then(|config| config.site());
+            let (purpose, site) = (Purpose::Test(profile), site.map_err(failure)?);
+            let prepared =
+                Setup::prepare(&self.project, &self.problem, &purpose, site).map_err(failure)?;
             prepared.map_err(|fault| failure(fault.reason))
         });
         let file = format!("samples/{}/{}", self.problem.name, sample.name);
         let case = sample.read().map_err(failure)?;
         let mut judge = setup.clone()?.judge();
-        let findings = judge.examine(&case, !sample.may_lack_answer());
-        let findings = findings.map_err(|error| format!("{file}: {error:#}"))?;
-        let message =
-            format!("{} on {file}\n{}", findings.verdict(), findings.report().explanation());
-        let panic_line = match findings.verdict() {
-            Verdict::Accepted => return Ok(()),
-            Verdict::RuntimeError => judge.recheck(&case, findings).map_err(failure)?.panic_line,
-            _ => None,
-        };
-        let note = panic_line.map(|line| format!("\nnote: the panic came from {line}"));
-        Err((message + &note.unwrap_or_default()).into())
+        let result = judge.examine(&case, !sample.may_lack_answer());
+        let result = result.map_err(|error| format!("{file}: {error:#}"))?;
+        match result.verdict() {
+            Verdict::Accepted => Ok(()),
+            verdict => Err(format!("{verdict} on {file}\n{}", result.explanation()).into()),
+        }
     }
 }
 

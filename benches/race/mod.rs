@@ -1,6 +1,7 @@
 //! Runs programs in turns under the local judge, which checks each answer and measures each run.
 
-use cf_judge::{Case, Config, Judge, Program, Verdict};
+use cf_judge::{Program, Setup};
+use cf_project::{Case, Config, Verdict};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -37,9 +38,9 @@ pub fn run(entrants: &[(Program, &Case)], turns: usize) -> Result<Vec<Cost>> {
     let mut runs = vec![(Vec::new(), Vec::new()); entrants.len()];
     for _ in 0..turns {
         for ((program, case), (times, memories)) in entrants.iter().zip(&mut runs) {
-            let report = Judge::new(program.clone(), None).judge(case)?;
-            let (Verdict::Accepted, Some(usage)) = (report.verdict, report.usage) else {
-                return Err(format!("{}: {}", report.verdict, report.explanation()).into());
+            let result = Setup::of_program(program.clone(), None).judge().examine(case, true)?;
+            let (Verdict::Accepted, Some(usage)) = (result.verdict(), result.usage) else {
+                return Err(format!("{}: {}", result.verdict(), result.explanation()).into());
             };
             times.push(usage.cpu);
             memories.push(usage.memory_bytes);

@@ -2,8 +2,9 @@
 
 use crate::status::Status;
 use anstyle::{AnsiColor, Style};
-use cf_judge::text::clip;
-use cf_judge::{CaseResult, Usage, Verdict};
+use cf_judge::{CaseResult, Usage};
+use cf_project::Verdict;
+use cf_project::text::clip;
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};

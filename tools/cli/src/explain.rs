@@ -1,8 +1,9 @@
 //! What a case showed, in words that lead to the bug.
 
 use crate::display::{self, say};
-use cf_judge::text::{clip, visible};
-use cf_judge::{BYTES_KEPT, Case, CaseResult, Fault, Problem, Verdict};
+use cf_judge::{BYTES_KEPT, CaseResult, titled};
+use cf_project::text::{clip, visible};
+use cf_project::{Case, Fault, Problem, Verdict};
 
 const SHORT_INPUT_LINES: usize = 20;
 const SHORT_INPUT_BYTES: usize = 1000;
@@ -11,7 +12,7 @@ const SHORT_INPUT_BYTES: usize = 1000;
 pub enum Detail {
     /// A failure with a short input, and debug output.
     Brief,
-    /// Also the whole output.
+    /// Also the output, beside the sample's if it has one.
     Output,
     All,
 }
@@ -24,45 +25,46 @@ pub fn build_failure(problem: &Problem, fault: &Fault) -> Verdict {
 }
 
 /// The verdict, time and memory, and what an outside program says of a pass.
-pub fn headline(findings: &CaseResult) -> String {
-    let (label, width) = match findings.verdict() {
-        _ if findings.is_unchecked => ("ran".to_owned(), 3),
+pub fn headline(result: &CaseResult) -> String {
+    let (label, width) = match result.verdict() {
+        _ if result.is_unchecked => ("ran".to_owned(), 3),
         verdict => (display::verdict(verdict), verdict.to_string().len()),
     };
-    let last_words = findings.message.lines().rfind(|line| !line.trim().is_empty());
-    let message = last_words.filter(|_| findings.passed()).map(|line| format!("  {}", clip(line)));
-    let (gap, usage) = (" ".repeat(5 - width), display::usage(findings.usage));
+    let last_words = result.message.lines().rfind(|line| !line.trim().is_empty());
+    let message = result.points.as_deref().or(last_words).filter(|_| result.passed());
+    let message: Option<String> = message.map(|line| format!("  {}", clip(line)));
+    let (gap, usage) = (" ".repeat(5 - width), display::usage(result.usage));
     format!("{label}{gap}{usage}{}", message.unwrap_or_default())
 }
 
 /// The lines under the headline. A clean pass has none.
-pub fn details(case: &Case, findings: &CaseResult, detail: Detail) -> String {
+pub fn details(case: &Case, result: &CaseResult, detail: Detail) -> String {
     let input_title: &str = if matches!(case, Case::Secret(_)) { "secret" } else { "input" };
-    let output = || whole(&String::from_utf8_lossy(&findings.output));
-    let mut report = findings.report();
-    let mut parts: Vec<(&str, String)> = Vec::new();
+    let output = String::from_utf8_lossy(&result.output);
+    let mut text: String = result.reason().to_owned();
     if detail == Detail::All {
-        report.excerpts = findings.diff.iter().cloned().collect();
-        parts.push((input_title, whole(case.text())));
-        parts.push(("output", output()));
-        parts.push(("expected output", whole(case.answer().unwrap_or_default())));
-        parts.push(("stderr", whole(&findings.stderr)));
-        parts.push(("transcript", whole(&findings.transcript)));
-        parts.push(("message", whole(&findings.message)));
-    } else {
-        parts.extend((!findings.passed()).then(|| (input_title, short(case.text()))));
-        parts.extend((detail == Detail::Output).then(|| ("output", output())));
-        parts.extend(findings.passed().then(|| ("end of stderr", findings.end_of_stderr())));
+        text += &titled(input_title, &whole(case.text()));
+        text += &titled("output", &whole(&output));
+        text += &titled("expected output", &whole(case.answer().unwrap_or_default()));
+        text += &titled("stderr", &whole(&result.stderr));
+        text += &titled("transcript", &whole(&result.transcript));
+        text += &titled("message", &whole(&result.message));
+        text.extend(result.diff.iter().map(|(title, diff)| titled(title, diff)));
+        return text.trim_start().to_owned();
     }
-    let parts = parts.into_iter().filter(|(_, text)| !text.is_empty());
-    report.excerpts.splice(..0, parts.map(|(title, text)| (title.to_owned(), text)));
-    report.explanation().trim_start().to_owned()
-}
-
-/// What the checked build found, which changes no verdict: an overflow, or the own line of a panic.
-pub fn overflow_note(findings: &CaseResult) -> Option<String> {
-    let panic = findings.panic_line.as_ref().map(|line| format!("the panic came from {line}"));
-    findings.overflow.clone().or(panic).map(display::note)
+    if !result.passed() {
+        text += &titled(input_title, &short(case.text()));
+    }
+    match case.answer() {
+        _ if detail == Detail::Brief => {}
+        None => text += &titled("output", &whole(&output)),
+        Some(answer) => {
+            let is_empty: bool = output.trim().is_empty();
+            text += &titled("output", &display::case(if is_empty { "(nothing)" } else { &output }));
+            text += &titled("the sample's output", &display::case(answer));
+        }
+    }
+    (text + &result.excerpts()).trim_start().to_owned()
 }
 
 fn short(input: &str) -> String {

@@ -37,6 +37,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    cf_judge::run_keeper_if_asked();
     cf_project::progress::report_to(|step| display::tell(step));
     let result = match Command::parse() {
         Command::Bundle(options) => bundle::run(&options),

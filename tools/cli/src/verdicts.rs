@@ -3,8 +3,9 @@
 use crate::display::{self, say};
 use crate::explain::{self, Detail};
 use crate::status::Status;
-use cf_judge::samples::Sample;
-use cf_judge::{Case, CaseResult, Problem, Verdict};
+use cf_judge::CaseResult;
+use cf_project::samples::Sample;
+use cf_project::{Case, Problem, Verdict};
 use std::collections::HashSet;
 
 /// The lines for one problem's cases.
@@ -23,24 +24,28 @@ impl<'a> Table<'a> {
     }
 
     /// A case that nothing checked shows its output, and so does one that `is_chosen` and has no answer.
-    pub fn show(&self, sample: &Sample, case: &Case, findings: &CaseResult, is_chosen: bool) {
+    pub fn show(&self, sample: &Sample, case: &Case, result: &CaseResult, is_chosen: bool) {
         let detail: Detail = if self.is_verbose {
             Detail::All
-        } else if findings.is_unchecked || (is_chosen && case.answer().is_none()) {
+        } else if result.is_unchecked || (is_chosen && case.answer().is_none()) {
             Detail::Output
         } else {
             Detail::Brief
         };
         let (problem, width) = (&self.problem.name, self.name_width);
-        say(format!("{problem}/{:width$}  {}", sample.name, explain::headline(findings)));
-        display::say_indented(&explain::details(case, findings, detail));
-        explain::overflow_note(findings).inspect(|note| display::say_indented(note));
+        say(format!("{problem}/{:width$}  {}", sample.name, explain::headline(result)));
+        display::say_indented(&explain::details(case, result, detail));
+        if result.is_overflow_unchecked {
+            display::say_indented(&display::note(
+                "it passes a limit with overflow checks, so ran without",
+            ));
+        }
     }
 
     /// Says the case's hint, unless an earlier case had the same.
-    pub fn hint(&mut self, findings: &CaseResult) {
-        if findings.hint.as_ref().is_some_and(|hint| self.hints_given.insert(hint.clone())) {
-            display::say_hint(findings, "    ");
+    pub fn hint(&mut self, result: &CaseResult) {
+        if result.hint.as_ref().is_some_and(|hint| self.hints_given.insert(hint.clone())) {
+            display::say_hint(result, "    ");
         }
     }
 }
@@ -48,18 +53,18 @@ impl<'a> Table<'a> {
 #[derive(Default)]
 pub struct Tally {
     pub verdicts: Vec<Verdict>,
-    /// Cases that ran, with nothing to compare their output with.
+    /// Cases that ran, with nothing to say that their output is right.
     unchecked: u64,
     /// Problems that could not be judged.
     pub broken: u64,
 }
 
 impl Tally {
-    pub fn add(&mut self, findings: &CaseResult) {
-        if findings.is_unchecked {
+    pub fn add(&mut self, result: &CaseResult) {
+        if result.is_unchecked {
             self.unchecked += 1;
         } else {
-            self.verdicts.push(findings.verdict());
+            self.verdicts.push(result.verdict());
         }
     }
 
@@ -91,7 +96,7 @@ impl Tally {
         let runs = verdicts.chunk_by(Verdict::eq);
         let mut parts: Vec<String> = runs.map(|run| format!("{} {}", run.len(), run[0])).collect();
         if self.unchecked > 0 {
-            parts.push(format!("{} ran with no answer to compare", self.unchecked));
+            parts.push(format!("{} ran with no verdict", self.unchecked));
         }
         if self.broken > 0 {
             parts.push(format!("{} not judged", display::count(self.broken, "problem")));

@@ -1,20 +1,21 @@
 //! Feeds a program its whole input, and waits for its end.
 
-use crate::process::{Process, Step};
-use crate::program::Launch;
-use crate::{CaseResult, Ruling};
+use crate::ending::expect_zero;
+use crate::process::{Process, Step, with_crlf};
+use crate::{CaseResult, Program};
 use anyhow::{Context, Result};
-use cf_project::Config;
+use cf_project::{Config, Ruling, wrong};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// `rule` gets the exit status and stderr of a program that kept its limits.
-pub fn run(launch: &Launch, input: &[u8], rule: impl FnOnce(i32, &str) -> Ruling) -> CaseResult {
-    let mut process: Process = match Process::start(launch) {
-        Ok(process) => process,
-        Err(fault) => return Err(fault).into(),
-    };
-    process.send(input.to_vec());
+pub fn run(
+    program: &Program,
+    input: &[u8],
+    rule: impl FnOnce(i32, &str) -> Ruling,
+) -> Ruling<CaseResult> {
+    let mut process = Process::start(program)?;
+    process.send(input);
     process.close_input();
     let mut output: Vec<u8> = Vec::new();
     let ruling: Ruling = loop {
@@ -25,30 +26,34 @@ pub fn run(launch: &Launch, input: &[u8], rule: impl FnOnce(i32, &str) -> Ruling
             Err(fault) => break Err(fault),
         }
     };
-    CaseResult { output, ..CaseResult::of_process(&mut process, ruling) }
+    Ok(CaseResult { output, ..CaseResult::of_process(&mut process, ruling) })
 }
 
 /// Runs a solution or a brute force. In a scratch folder it also finds its input under the problem's
 /// `input-file`, and an `output-file` that it writes stands for its output.
-pub fn solve(
-    launch: &Launch,
-    input: &[u8],
-    config: &Config,
-    rule: fn(i32, &str) -> Ruling,
-) -> Result<CaseResult> {
-    let file = |name: &Option<String>| Some(launch.folder.as_ref()?.join(name.as_ref()?));
+pub fn solve(program: &Program, input: &[u8], config: &Config) -> Ruling<CaseResult> {
+    let file = |name: &Option<String>| Some(program.folder.as_ref()?.join(name.as_ref()?));
     let (input_file, output_file) = (file(&config.input_file), file(&config.output_file));
+    let has_only_files: bool = program.machine.has_only_named_files;
     if let Some(path) = &input_file {
-        write(path, input)?;
+        write(path, &if program.machine.has_crlf { with_crlf(input, 0) } else { input.to_vec() })?;
     }
-    let mut findings: CaseResult = run(launch, input, rule);
-    if let Some(path) = output_file.filter(|path: &PathBuf| findings.passed() && path.is_file()) {
+    let stdin: &[u8] = if has_only_files && input_file.is_some() { &[] } else { input };
+    let mut result: CaseResult = run(program, stdin, expect_zero)?;
+    let Some(path): Option<PathBuf> = output_file.filter(|_| result.passed()) else {
+        return Ok(result);
+    };
+    if path.is_file() {
         let written: Vec<u8> = read(&path)?;
-        if input_file != Some(path) || written != input {
-            findings.output = written;
+        if has_only_files || input_file != Some(path) || written != input {
+            result.output = written;
         }
+    } else if has_only_files {
+        let name = path.file_name().unwrap_or_default().display();
+        result.fault =
+            wrong::<()>(format!("it wrote no {name}, and the judge reads only that")).err();
     }
-    Ok(findings)
+    Ok(result)
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

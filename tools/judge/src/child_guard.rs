@@ -1,8 +1,8 @@
 //! A process with no limits that, like a solution, cannot outlive the one that started it.
 
+use crate::Program;
 use crate::platform::Child;
-use crate::program::Launch;
-use crate::{Config, Program};
+use cf_project::Config;
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::Path;
 use std::time::Duration;
@@ -21,9 +21,9 @@ impl ChildGuard {
         args: Vec<String>,
         variables: Vec<(String, String)>,
     ) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
-        let program = Program { args, ..Program::new(path, Config::default().limits()) };
+        let program = Program::new(path, Config::default().limits());
         let (child, (stdin, stdout, stderr)) =
-            Child::spawn(&Launch { variables, spares_servers: true, ..Launch::new(&program) })?;
+            Child::spawn(&Program { args, variables, spares_servers: true, ..program })?;
         Ok((Self { child, has_ended: false }, stdin, [stdout, stderr]))
     }
 

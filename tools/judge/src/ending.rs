@@ -1,18 +1,15 @@
 //! What the end of a process means.
 
 use crate::platform::{self, Exit};
-use crate::{Fault, Limits, Ruling, Verdict};
+use cf_project::{Fault, Limits, Ruling, Verdict};
 use std::fmt::Display;
 
-pub fn too_much_output(limit: usize) -> Fault {
-    Fault::new(
-        Verdict::OutputLimit,
-        format!("printed more than the output limit of {} MB", limit >> 20),
-    )
-}
+/// What Rust's runtime prints when a stack is used up.
+pub const STACK_OVERFLOW: &str = "has overflowed its stack";
 
-pub fn too_much_stderr(limit: usize) -> Fault {
-    let reason = format!("printed more than the output limit of {} MB to stderr", limit >> 20);
+/// `place` is empty for the output itself.
+pub fn too_much_output(limit: usize, place: &str) -> Fault {
+    let reason = format!("printed more than the output limit of {} MB{place}", limit >> 20);
     Fault::new(Verdict::OutputLimit, reason)
 }
 
@@ -25,7 +22,7 @@ pub fn too_much_memory(limits: Limits) -> Fault {
 pub fn exit_code(Exit { status, usage }: Exit, limits: Limits, stderr: &str) -> Ruling<i32> {
     let died_of = |message: &str| !status.success() && stderr.contains(message);
     let ms: u128 = limits.time.as_millis();
-    let (verdict, reason) = if died_of("has overflowed its stack") {
+    let (verdict, reason) = if died_of(STACK_OVERFLOW) {
         (Verdict::RuntimeError, "stack overflow".to_owned())
     } else if usage.is_some_and(|u| u.memory_bytes > limits.memory_bytes)
         || died_of("memory allocation of ")
@@ -41,16 +38,11 @@ pub fn exit_code(Exit { status, usage }: Exit, limits: Limits, stderr: &str) -> 
     Err(Fault::new(verdict, reason))
 }
 
-/// A solution must end with status 0.
-pub fn rule_on_code(code: i32, stderr: &str) -> Ruling {
-    expect_zero("the solution", code, stderr)
-}
-
-/// `subject` is what the reason calls the program.
-pub fn expect_zero(subject: &str, code: i32, stderr: &str) -> Ruling {
+/// A solution, a generator or a brute force must end with status 0.
+pub fn expect_zero(code: i32, stderr: &str) -> Ruling {
     let reason: String = match code {
         0 => return Ok(()),
-        _ if stderr.contains(" panicked at ") => format!("{subject} panicked"),
+        _ if stderr.contains(" panicked at ") => "it panicked".to_owned(),
         _ => format!("ended with exit status {code}"),
     };
     Err(Fault::new(Verdict::RuntimeError, reason))
@@ -60,6 +52,6 @@ pub fn expect_zero(subject: &str, code: i32, stderr: &str) -> Ruling {
 pub fn fault_of_role(role: impl Display, fault: Fault) -> Fault {
     match fault.verdict {
         Verdict::WrongAnswer | Verdict::RefereeFailed => fault,
-        _ => Fault::of_role(&role.to_string(), fault.reason),
+        _ => Fault::of_role(role, fault.reason),
     }
 }

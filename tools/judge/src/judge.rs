@@ -1,77 +1,169 @@
-//! Judges a case on the judge's build, and runs it on the debug build for its overflow checks.
+//! Judges a case. Overflow checks, and the count of committed memory, slow a program down. So the
+//! limits are ruled on by a run without them.
 
+use crate::case_run::{self, Goal};
+use crate::panic_report::Panic;
+use crate::program::ROLE_LIMITS;
 use crate::roles::Roles;
-use crate::trial::{self, Aim};
-use crate::{Case, CaseResult, Report, Setup, Verdict, checked};
-use anyhow::Result;
-use cf_project::threads::joined;
-use std::thread;
+use crate::setup::ReleaseBuild;
+use crate::{CaseResult, Machine, Program, Role, Setup, Usage};
+use anyhow::{Result, ensure};
+use cf_project::{Case, Fault, Limits, Verdict};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// How much slower than the judge's build the debug build may be.
-const DEBUG_SLOWDOWN: u32 = 10;
+/// Overflow checks may make a run this many times as slow. More is taken for a slow assertion.
+const CHECKS_SLOWDOWN: u32 = 4;
+/// Touching a megabyte takes 1 to 2 ms.
+const TIME_TO_TOUCH_A_MB: Duration = Duration::from_millis(8);
+const LEAST_PATIENCE: Duration = Duration::from_millis(20);
 
 pub struct Judge {
     pub(crate) roles: Roles,
-    /// The same roles, around the debug build.
-    pub(crate) debug: Option<Roles>,
+    /// What the time for a slowed run is divided by. It grows each time that such a run takes too long.
+    impatience: u32,
 }
 
 impl Setup {
+    /// Runs the tested build.
     pub fn judge(&self) -> Judge {
-        let debug = self.debug_build.clone().map(|path| {
-            let mut setup: Self = self.clone().with_solution(path);
-            setup.program.limits.memory_bytes *= 2;
-            Roles::new(setup)
-        });
-        Judge { roles: Roles::new(self.clone()), debug }
+        Judge { roles: Roles::new(self.clone()), impatience: 1 }
+    }
+
+    /// Runs a compiled paste, with the same roles and limits.
+    pub fn judge_paste(&self, executable: PathBuf, machine: Machine) -> Judge {
+        let program = Program { path: executable, machine, ..self.program.clone() };
+        Self { program, release: None, ..self.clone() }.judge()
     }
 }
 
 impl Judge {
-    /// An error means that the case cannot be judged with what the problem has.
-    pub fn judge(&mut self, case: &Case) -> Result<Report> {
-        Ok(self.examine(case, true)?.report())
-    }
-
-    /// Unless `needs_verdict`, a case that nothing can check is run all the same.
+    /// An error means that the case cannot be judged with what the problem has. Unless
+    /// `needs_verdict`, a case that lacks its answer only has to run.
     pub fn examine(&mut self, case: &Case, needs_verdict: bool) -> Result<CaseResult> {
-        self.try_for(case, if needs_verdict { Aim::Verdict } else { Aim::Run })
+        ensure!(
+            !matches!(case, Case::Secret(_)) || self.roles.has(Role::Interactor).unwrap_or(true),
+            "the problem has no referee that plays .secret cases; name an interactor in problem.toml, \
+             or start one with `cargo new-problem {} --add-referee interactor`",
+            self.roles.setup.name
+        );
+        let result: CaseResult = self.run(case, Goal::Verdict);
+        let has_cause: bool = result.points.is_some() || self.roles.setup.config.several_answers;
+        ensure!(
+            !needs_verdict || !result.is_unchecked || has_cause,
+            "it has no .out file, and the problem has no checker that does without one"
+        );
+        Ok(result)
     }
 
-    /// Adds what the checked build finds to the findings of a case that was judged without it. A judge
-    /// with no such build runs its own again, which places a panic if it has line numbers.
-    pub fn recheck(&mut self, case: &Case, findings: CaseResult) -> Result<CaseResult> {
-        let roles: &mut Roles = self.debug.as_mut().unwrap_or(&mut self.roles);
-        let limit: Duration = roles.setup.program.limits.time;
-        if !is_cut_short(&findings) {
-            roles.setup.program.limits.time *= DEBUG_SLOWDOWN;
+    pub(crate) fn run(&mut self, case: &Case, goal: Goal) -> CaseResult {
+        let program: Program = self.roles.setup.program.clone();
+        match self.roles.setup.release.clone() {
+            Some(release) => self.run_tested(program, &release, case, goal),
+            None if program.machine.counts_committed_memory => self.run_committed(program, case),
+            None => case_run::run(&mut self.roles, &program, case, goal),
         }
-        let probe: Result<CaseResult> = trial::run(roles, case, Aim::Panics);
-        roles.setup.program.limits.time = limit;
-        Ok(checked::annotate(findings, &probe?, &roles.setup.root))
     }
 
-    pub(crate) fn try_for(&mut self, case: &Case, aim: Aim) -> Result<CaseResult> {
-        let Some(debug) = &mut self.debug else { return trial::run(&mut self.roles, case, aim) };
-        // The two builds run side by side, unless the time is what is asked for.
-        if aim == Aim::Limits {
-            let findings: CaseResult = trial::run(&mut self.roles, case, aim)?;
-            return self.recheck(case, findings);
+    fn run_tested(
+        &mut self,
+        mut tested: Program,
+        release: &ReleaseBuild,
+        case: &Case,
+        goal: Goal,
+    ) -> CaseResult {
+        let (mut plain, limits): (Program, Limits) = (tested.clone(), tested.limits);
+        tested.limits.time = self.patience(limits.time);
+        let mut checked: CaseResult = self.run_checked(&tested, &release.project.root, case, goal);
+        // A run that got less than the limit has not shown that it stalls.
+        let is_hurried: bool = checked.verdict() == Verdict::IdleLimit && self.impatience > 1;
+        let is_out_of_time: bool = checked.verdict() == Verdict::TimeLimit || is_hurried;
+        let is_cut_short: bool = is_out_of_time || checked.is_over_a_limit();
+        if !is_cut_short && checked.cpu() < limits.time / 4 && goal == Goal::Verdict {
+            return checked;
         }
-        let (findings, probe) = thread::scope(|scope| {
-            let probe = scope.spawn(|| trial::run(debug, case, Aim::Panics));
-            (trial::run(&mut self.roles, case, aim), joined(probe.join()))
+
+        plain.path = match release.executable(&tested) {
+            Ok(path) => path,
+            Err(fault) => return fault.into(),
+        };
+        let unchecked: CaseResult = case_run::run(&mut self.roles, &plain, case, goal);
+        let time_needed: Duration = CHECKS_SLOWDOWN * unchecked.cpu();
+        let may_finish: bool = !is_out_of_time || time_needed > tested.limits.time;
+        if is_cut_short && may_finish && !unchecked.is_over_a_limit() {
+            // The checks get more room, so that a late overflow is still found.
+            let time: Duration = time_needed.max(tested.limits.time);
+            tested.limits = Limits { time, memory_bytes: 2 * limits.memory_bytes };
+            tested.stack_bytes *= 2;
+            checked = self.run_checked(&tested, &release.project.root, case, goal);
+        }
+        self.lose_patience_if(is_out_of_time);
+        if checked.is_over_a_limit() || checked.verdict() == Verdict::IdleLimit {
+            CaseResult { is_overflow_unchecked: unchecked.passed(), ..unchecked }
+        } else if checked.passed() {
+            unchecked
+        } else {
+            CaseResult { usage: unchecked.usage, ..checked }
+        }
+    }
+
+    /// Runs the tested build, and gives a panic the user's own line.
+    fn run_checked(
+        &mut self,
+        tested: &Program,
+        root: &Path,
+        case: &Case,
+        goal: Goal,
+    ) -> CaseResult {
+        let result: CaseResult = case_run::run(&mut self.roles, tested, case, goal);
+        let is_the_cause = |panic: &Panic| match result.verdict() {
+            Verdict::RuntimeError => true,
+            // A role ruled on what came before the panic.
+            Verdict::WrongAnswer | Verdict::RefereeFailed if !result.transcript.is_empty() => false,
+            // The panic of a thread need not end the program.
+            _ => panic.is_overflow(),
+        };
+        let Some(panic) = Panic::first_in(&result.stderr).filter(is_the_cause) else {
+            return result;
+        };
+        let line: Option<String> = panic.own_line(root).or_else(|| {
+            // A backtrace takes time and memory. A short one gives its paths from the current folder.
+            let variables = vec![("RUST_BACKTRACE".to_owned(), "full".to_owned())];
+            let limits = Limits { time: tested.limits.time + ROLE_LIMITS.time, ..ROLE_LIMITS };
+            let traced = Program { variables, limits, ..tested.clone() };
+            let again: CaseResult = case_run::run(&mut self.roles, &traced, case, Goal::Limits);
+            Panic::first_in(&again.stderr)?.own_line(root)
         });
-        let (findings, probe): (CaseResult, CaseResult) = (findings?, probe?);
-        if probe.verdict() == Verdict::TimeLimit && !is_cut_short(&findings) {
-            return self.recheck(case, findings);
-        }
-        Ok(checked::annotate(findings, &probe, &self.roles.setup.root))
+        let reason: String = panic.reason(line.as_deref().unwrap_or(panic.place));
+        let CaseResult { usage, output, stderr, transcript, .. } = result;
+        let fault = Fault::new(Verdict::RuntimeError, reason);
+        CaseResult { usage, output, stderr, transcript, ..fault.into() }
     }
-}
 
-/// A run that a limit ended may be endless, so its slower build gets no more time.
-fn is_cut_short(findings: &CaseResult) -> bool {
-    matches!(findings.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
+    /// A second run counts the memory. Nothing else is taken from it.
+    fn run_committed(&mut self, mut counted: Program, case: &Case) -> CaseResult {
+        let machine = Machine { counts_committed_memory: false, ..counted.machine };
+        let plain = Program { machine, ..counted.clone() };
+        let result: CaseResult = case_run::run(&mut self.roles, &plain, case, Goal::Verdict);
+        if !result.passed() {
+            return result;
+        }
+        let megabytes = (counted.limits.memory_bytes >> 20) as u32;
+        counted.limits.time = 2 * result.cpu() + self.patience(TIME_TO_TOUCH_A_MB * megabytes);
+        let count: CaseResult = case_run::run(&mut self.roles, &counted, case, Goal::Limits);
+        self.lose_patience_if(count.verdict() == Verdict::TimeLimit);
+        let memory = count.usage.map(|usage| Usage { cpu: Duration::ZERO, ..usage });
+        let usage: Option<Usage> = Usage::peak(result.usage, memory);
+        CaseResult { usage, ..if count.verdict() == Verdict::MemoryLimit { count } else { result } }
+    }
+
+    fn patience(&self, full: Duration) -> Duration {
+        (full / self.impatience).max(LEAST_PATIENCE).min(full)
+    }
+
+    fn lose_patience_if(&mut self, took_too_long: bool) {
+        if took_too_long {
+            self.impatience = self.impatience.saturating_mul(8);
+        }
+    }
 }

@@ -1,46 +1,41 @@
 //! The local judge, shared by `cargo test` and the commands.
 //!
-//! [`Setup::prepare`] builds all that a problem needs, and its [`Judge`] turns a [`Case`] into
+//! [`Setup::prepare`] builds all that a problem needs, and its [`Judge`] turns a case into a
 //! [`CaseResult`]. The judge knows four [roles](Role). Each is filled by an outside program, or by a
 //! referee: a program written against [`Referee`], [`Solution`] and [`Random`].
 //!
-//! On Unix, linking this crate takes a process over before `main` if the judge started it as a keeper.
+//! A program that judges must call [`run_keeper_if_asked`] first.
 
 mod batch;
-mod checked;
+mod case_run;
 mod child_guard;
 mod compare;
-mod compat;
 mod ending;
 mod judge;
 mod outside;
-mod panics;
+mod panic_report;
 mod platform;
 mod process;
 mod program;
 mod referee;
-mod report;
+mod result;
 mod roles;
 mod setup;
-mod solution;
-mod stopwatch;
 pub mod stress;
 mod transcript;
-mod trial;
 
-pub use cf_project::{
-    Case, Config, Fault, Limits, Problem, Profile, Project, Ruling, Verdict, bad_case, samples,
-    text, wrong,
-};
 pub use child_guard::ChildGuard;
-pub use compat::{Build, stack_link_arg};
 pub use judge::Judge;
-pub use platform::run_in_place;
-pub use program::Program;
-pub use referee::Referee;
-pub use report::{CaseResult, Report, Usage};
+pub use platform::{run_in_place, run_keeper_if_asked};
+pub use program::{Machine, Program};
+pub use result::{CaseResult, Usage, titled};
 pub use roles::Role;
-pub use setup::{Plan, Purpose, Setup};
-pub use solution::{Solution, play};
-pub use stress::random::Random;
+pub use setup::{Purpose, Setup};
 pub use transcript::BYTES_KEPT;
+
+// What referees use. They depend on this crate alone.
+pub use cf_project::{Ruling, bad_case, wrong};
+pub use referee::{Random, Referee, Solution, play};
+pub mod text {
+    pub use cf_project::text::clip;
+}

@@ -1,52 +1,67 @@
-//! What to run.
+//! What to run, and under which conditions.
 
-use crate::Limits;
+use crate::platform::KEEPER;
+use cf_project::Limits;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
 /// The most that a program may print when no answer says how much to expect.
 pub const OUTPUT_LIMIT: usize = 64 << 20;
-
 /// What a generator, brute force, checker or interactor may use on one case.
 pub const ROLE_LIMITS: Limits = Limits { time: Duration::from_secs(10), memory_bytes: 4 << 30 };
+/// A brute force may recurse as deeply as a solution on Codeforces.
+pub const ROLE_STACK_BYTES: u64 = 256 << 20;
 
-/// A built solution and the limits that it runs under.
+/// How a judge's machine differs from a plain local run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    /// All input has CRLF line ends.
+    pub has_crlf: bool,
+    /// Memory counts once it is allocated, even if it is never touched. macOS cannot show this.
+    pub counts_committed_memory: bool,
+    /// An `input-file` replaces stdin, and an `output-file` replaces stdout.
+    pub has_only_named_files: bool,
+}
+
+impl Machine {
+    pub const LOCAL: Self =
+        Self { has_crlf: false, counts_committed_memory: false, has_only_named_files: false };
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub path: PathBuf,
     pub args: Vec<String>,
-    pub limits: Limits,
-}
-
-impl Program {
-    pub fn new(path: impl Into<PathBuf>, limits: Limits) -> Self {
-        Self { path: path.into(), args: Vec::new(), limits }
-    }
-}
-
-/// A program with the surroundings of one run.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Launch {
-    pub program: Program,
+    pub variables: Vec<(String, String)>,
     /// Its current folder, if that is a scratch folder. What it writes there counts as output.
     pub folder: Option<PathBuf>,
-    pub variables: Vec<(String, String)>,
+    pub machine: Machine,
+    pub limits: Limits,
+    /// Linux sets this at the start. Windows and macOS go by what the program was linked with.
+    pub stack_bytes: u64,
     pub output_limit: usize,
     pub stderr_limit: usize,
     /// Whether a server that it starts, such as a compiler cache's, may outlive it.
     pub spares_servers: bool,
+    /// The judge's executable. A referee that starts the program uses it as its keeper too.
+    pub keeper: Option<PathBuf>,
 }
 
-impl Launch {
-    pub fn new(program: &Program) -> Self {
+impl Program {
+    pub fn new(path: impl Into<PathBuf>, limits: Limits) -> Self {
         Self {
-            program: program.clone(),
-            folder: None,
+            path: path.into(),
+            args: Vec::new(),
             variables: Vec::new(),
+            folder: None,
+            machine: Machine::LOCAL,
+            limits,
+            stack_bytes: ROLE_STACK_BYTES,
             output_limit: OUTPUT_LIMIT,
             stderr_limit: OUTPUT_LIMIT,
             spares_servers: false,
+            keeper: KEEPER.get().cloned(),
         }
     }
 }

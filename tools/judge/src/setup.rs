@@ -1,35 +1,23 @@
 //! From a problem to all that is needed to judge its cases.
 
+use crate::batch::read;
 use crate::program::ROLE_LIMITS;
-use crate::{Fault, Problem, Profile, Program, Project, Role, Ruling};
+use crate::{Machine, Program, Role};
 use anyhow::{Context, Result, anyhow};
 use cf_project::threads::joined;
-use cf_project::{Compiled, Config, Invocation, Scratch};
+use cf_project::{Compiled, Config, Fault, Invocation, Problem, Profile, Project, Ruling};
+use cf_project::{Scratch, Site, progress};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::Duration;
-
-/// Two cargos take turns to read the dependencies. The solution's has the longer way to go.
-const HEAD_START: Duration = Duration::from_millis(60);
-
-/// What to build.
-#[derive(Clone)]
-pub struct Plan {
-    pub purpose: Purpose,
-    /// The solution's profile. Without one, [`Setup::with_solution`] supplies the program.
-    pub solution: Option<Profile>,
-    /// Whether to run the debug build too, and name what its checks find.
-    pub finds_overflow: bool,
-}
 
 #[derive(Clone)]
 pub enum Purpose {
     /// Samples, for a command.
     Samples,
-    /// Samples, for a test. Cargo has just built the project.
-    Test,
+    /// Samples, for a test. Cargo has just built the project, in this profile.
+    Test(Profile),
     /// Generated cases. The problem's brute force may be replaced by a solution or another program.
     Stress { against: Option<PathBuf> },
     /// Generated cases, with no brute force.
@@ -40,107 +28,120 @@ pub enum Purpose {
 #[derive(Clone)]
 pub struct Setup {
     pub program: Program,
+    pub referee: Option<PathBuf>,
     pub config: Config,
     /// What the compiler and the settings warn of, a line each.
     pub warnings: Vec<String>,
     pub(crate) name: String,
-    pub(crate) debug_build: Option<PathBuf>,
-    pub(crate) referee: Option<PathBuf>,
+    pub(crate) site: &'static Site,
+    /// Present if `program` has overflow checks.
+    pub(crate) release: Option<Arc<ReleaseBuild>>,
     pub(crate) outside: BTreeMap<Role, Program>,
-    /// The problem whose generator this one uses.
-    pub(crate) lender: Option<Box<Setup>>,
-    pub(crate) root: PathBuf,
+    /// Another problem's referee, whose generator this problem uses.
+    pub(crate) borrowed_generator: Option<PathBuf>,
     pub(crate) work_folder: PathBuf,
-    /// Holds copies of the programs, so that a build in another terminal cannot swap them.
-    pub(crate) pinned: Option<Arc<Scratch>>,
+    pub(crate) copies: Copies,
 }
 
 impl Setup {
-    /// Reads the problem's settings and builds its programs. A fault is one that does not compile.
-    pub fn prepare(project: &Project, problem: &Problem, plan: &Plan) -> Result<Ruling<Self>> {
-        let config: Config = Config::read(&problem.samples)?;
-        let trusts_others: bool = matches!(plan.purpose, Purpose::Test);
-        let cargo = |profile: Profile| project.cargo(profile).trusting(trusts_others);
-        // Each profile has a lock of its own, so they build side by side.
-        let (solution, referee, debug) = thread::scope(|scope| {
-            let referees =
-                if trusts_others { cargo(Profile::Debug) } else { project.tools_cargo() };
-            let referee = scope.spawn(move || referees.referee(problem));
-            let debug = plan.finds_overflow.then(|| {
-                scope.spawn(|| {
-                    thread::sleep(HEAD_START);
-                    project.cargo(Profile::Tested).solution(problem)
-                })
-            });
-            let solution = plan.solution.map(|profile| cargo(profile).solution(problem));
-            (solution, joined(referee.join()), debug.map(|debug| joined(debug.join())))
-        });
-        let solution: Option<Compiled> = match solution.transpose()? {
-            Some(Err(fault)) => return Ok(Err(fault)),
-            built => built.and_then(Result::ok),
-        };
-        let referee: Option<PathBuf> = match referee? {
-            Some(Err(fault)) => return Ok(Err(fault)),
-            built => built.and_then(Result::ok),
-        };
-
-        let (path, mut warnings) = solution.map(|s| (s.executable, s.warnings)).unwrap_or_default();
-        warnings.extend(config.warning());
-        let debug: Option<Ruling<Compiled>> = debug.transpose()?;
-        if let (Some(Err(_)), Some(_)) = (&debug, plan.solution) {
-            warnings.push("not checked for overflow: the debug build does not compile".to_owned());
-        }
-        let is_long: bool = matches!(plan.purpose, Purpose::Stress { .. } | Purpose::Limits);
-        let mut setup = Self {
-            program: Program::new(path, config.limits()),
+    /// For programs that are built already, with no `problem.toml`.
+    pub fn of_program(program: Program, referee: Option<PathBuf>) -> Self {
+        let (config, warnings, name, outside, work_folder, copies) = Default::default();
+        let (site, release, borrowed_generator) = (Site::codeforces(), None, None);
+        Self {
+            program,
+            referee,
             config,
             warnings,
-            name: problem.name.clone(),
-            debug_build: debug.and_then(Result::ok).map(|compiled| compiled.executable),
-            referee,
-            outside: BTreeMap::new(),
-            lender: None,
-            root: project.root.clone(),
-            work_folder: project.work_folder(),
-            pinned: is_long
-                .then(|| Scratch::new(&project.work_folder()))
-                .transpose()?
-                .map(Arc::new),
-        };
-        if plan.solution.is_some() {
-            setup.program.path = setup.pin(&setup.program.path, "solution")?;
+            name,
+            site,
+            release,
+            outside,
+            borrowed_generator,
+            work_folder,
+            copies,
         }
-        setup.debug_build =
-            setup.debug_build.as_ref().map(|p| setup.pin(p, "debug")).transpose()?;
-        setup.referee = setup.referee.as_ref().map(|p| setup.pin(p, "referee")).transpose()?;
+    }
 
-        for (role, source) in setup.outside_sources(problem, &plan.purpose) {
-            let errors = setup.add_outside(project, role, &source);
-            if let Some(errors) = errors.with_context(|| format!("the {role}"))? {
-                let cause = format!("it does not compile\n{errors}");
-                return Ok(Err(Fault::of_role(&role.to_string(), cause)));
+    /// Reads the problem's settings and builds its programs. A fault is one that does not compile.
+    pub fn prepare(
+        project: &Project,
+        problem: &Problem,
+        purpose: &Purpose,
+        site: &'static Site,
+    ) -> Result<Ruling<Self>> {
+        let config: Config = Config::of(problem)?;
+        let stack_bytes: u64 = site.stack_bytes(config.limits().memory_bytes);
+        let [solutions, referees] = match *purpose {
+            Purpose::Test(profile) => [project.cargo(profile).trusting(true); 2],
+            _ => [project.cargo(Profile::Tested), project.tools_cargo()],
+        };
+        // Each profile has a lock of its own, so they build side by side.
+        let (solution, referee) = thread::scope(|scope| {
+            let referee = scope.spawn(|| referees.referee(problem));
+            (solutions.solution(problem), joined(referee.join()))
+        });
+        let Compiled { executable, warnings } = match solution? {
+            Ok(compiled) => compiled,
+            Err(fault) => return Ok(Err(fault)),
+        };
+        let referee: Option<PathBuf> = match referee?.transpose() {
+            Ok(referee) => referee,
+            Err(fault) => return Ok(Err(fault)),
+        };
+
+        let is_long: bool = matches!(purpose, Purpose::Stress { .. } | Purpose::Limits);
+        let scratch = is_long.then(|| Scratch::new(&project.work_folder())).transpose()?;
+        let copies = Copies(scratch.map(Arc::new));
+        let program = Program::new(copies.keep(executable, "solution")?, config.limits());
+        let release = ReleaseBuild {
+            project: project.clone(),
+            problem: problem.clone(),
+            copies: copies.clone(),
+            built: OnceLock::new(),
+        };
+        let mut setup = Self {
+            program: Program { stack_bytes, ..program },
+            referee: referee.map(|path| copies.keep(path, "referee")).transpose()?,
+            warnings: warnings.into_iter().chain(config.warning()).collect(),
+            config,
+            name: problem.name.clone(),
+            site,
+            release: Some(Arc::new(release)),
+            outside: BTreeMap::new(),
+            borrowed_generator: None,
+            work_folder: project.work_folder(),
+            copies,
+        };
+        for (role, source) in setup.outside_sources(problem, purpose) {
+            if let Err(fault) = setup.add_outside(project, role, &source)? {
+                return Ok(Err(fault));
             }
         }
         Ok(Ok(setup))
     }
 
-    /// Adds the checked build, for [`Judge::recheck`](crate::Judge::recheck).
-    pub fn with_checks(mut self, project: &Project, problem: &Problem) -> Result<Self> {
-        let built: Compiled = (project.cargo(Profile::Tested).solution(problem)?)
-            .map_err(|fault| anyhow!("the debug build does not compile\n{}", fault.reason))?;
-        self.debug_build = Some(self.pin(&built.executable, "debug")?);
-        Ok(self)
+    /// The conditions under which the problem's judge runs a paste.
+    pub fn judges_machine(&self) -> Machine {
+        let Config { input_file, output_file, .. } = &self.config;
+        Machine {
+            has_crlf: self.site.runs_windows,
+            counts_committed_memory: self.site.runs_windows,
+            has_only_named_files: input_file.is_some() || output_file.is_some(),
+        }
     }
 
     /// Takes its cases from another problem's generator.
-    pub fn with_generator_of(self, lender: Self) -> Self {
-        Self { lender: Some(Box::new(lender)), ..self }
-    }
-
-    /// The same roles and limits for another program, such as the compiled bundle.
-    pub fn with_solution(mut self, path: PathBuf) -> Self {
-        self.program.path = path;
-        self
+    pub fn borrow_generator(&mut self, project: &Project, other: &Problem) -> Result<Ruling> {
+        if let Some(generator) = Config::read(&other.samples)?.generator {
+            return self.add_outside(project, Role::Generator, &other.samples.join(generator));
+        }
+        match project.tools_cargo().referee(other)? {
+            Some(Ok(path)) => self.borrowed_generator = Some(self.copies.keep(path, "generator")?),
+            Some(Err(fault)) => return Ok(Err(fault)),
+            None => {}
+        }
+        Ok(Ok(()))
     }
 
     /// The outside programs that a purpose needs. A broken one does not block the others' purposes.
@@ -148,7 +149,7 @@ impl Setup {
         let Config { checker, interactor, generator, brute_force, .. } = &self.config;
         let named = |path: &Option<PathBuf>| path.as_ref().map(|path| problem.samples.join(path));
         let (generator, brute_force) = match purpose {
-            Purpose::Samples | Purpose::Test => (None, None),
+            Purpose::Samples | Purpose::Test(_) => (None, None),
             Purpose::Stress { against } => {
                 (named(generator), against.clone().or(named(brute_force)))
             }
@@ -159,30 +160,59 @@ impl Setup {
         roles.into_iter().zip(sources).filter_map(|(role, source)| Some((role, source?))).collect()
     }
 
-    /// Builds an outside program, and gives the compiler's errors if it has any. A file that is some
-    /// problem's solution is built as that.
-    fn add_outside(
-        &mut self,
-        project: &Project,
-        role: Role,
-        source: &Path,
-    ) -> Result<Option<String>> {
+    /// Builds an outside program. A file that is some problem's solution is built as that.
+    fn add_outside(&mut self, project: &Project, role: Role, source: &Path) -> Result<Ruling> {
         let built = match project.problem_at(source).filter(|_| source.is_file()) {
-            Some(problem) => (project.build_solution(&problem, Profile::Release)?)
-                .map(Invocation::Built)
+            Some(problem) => (project.cargo(Profile::Release).solution(&problem)?)
+                .map(|compiled| Invocation::Built(compiled.executable))
                 .map_err(|fault| fault.reason),
-            None => project.build_program(source)?,
+            None => project.build_program(source).with_context(|| format!("the {role}"))?,
         };
         let (path, args) = match built {
-            Ok(Invocation::Built(path)) => (self.pin(&path, &role.to_string())?, Vec::new()),
+            Ok(Invocation::Built(path)) => (self.copies.keep(path, &role.to_string())?, Vec::new()),
             Ok(Invocation::Given(path, args)) => (path, args),
-            Err(errors) => return Ok(Some(errors)),
+            Err(errors) => {
+                return Ok(Err(Fault::of_role(role, format!("it does not compile\n{errors}"))));
+            }
         };
-        self.outside.insert(role, Program { path, args, limits: ROLE_LIMITS });
-        Ok(None)
+        self.outside.insert(role, Program { args, ..Program::new(path, ROLE_LIMITS) });
+        Ok(Ok(()))
     }
+}
 
-    fn pin(&self, program: &Path, name: &str) -> Result<PathBuf> {
-        self.pinned.as_ref().map_or(Ok(program.to_owned()), |scratch| scratch.pin(program, name))
+/// A long run works on copies of its programs, so that a build in another terminal cannot swap them.
+#[derive(Clone, Default)]
+pub struct Copies(Option<Arc<Scratch>>);
+
+impl Copies {
+    fn keep(&self, program: PathBuf, name: &str) -> Result<PathBuf> {
+        self.0.as_ref().map_or(Ok(program.clone()), |scratch| scratch.pin(&program, name))
+    }
+}
+
+/// The solution without its checks. It is built when a case first needs it.
+pub struct ReleaseBuild {
+    pub project: Project,
+    problem: Problem,
+    copies: Copies,
+    built: OnceLock<Ruling<PathBuf>>,
+}
+
+impl ReleaseBuild {
+    pub fn executable(&self, tested: &Program) -> Ruling<PathBuf> {
+        let build = |profile: Profile| self.project.cargo(profile).solution(&self.problem)?;
+        let build_once = || {
+            progress::report(
+                "waiting for a build without overflow checks, for its time and memory",
+            );
+            let release: PathBuf =
+                self.copies.keep(build(Profile::Release)?.executable, "release")?;
+            let is_copied: bool = self.copies.0.is_some();
+            if is_copied && read(&build(Profile::Tested)?.executable)? != read(&tested.path)? {
+                return Err(anyhow!("the solution has changed since this run began").into());
+            }
+            Ok(release)
+        };
+        self.built.get_or_init(build_once).clone()
     }
 }

@@ -1,7 +1,8 @@
 //! The samples folder and `problem.toml`: what is read, and what is an error.
 
-use cf_judge::{Case, Config, Judge, Problem, Program, samples};
+use cf_judge::{Program, Setup};
 use cf_project::Tolerance;
+use cf_project::{Case, Config, Problem, samples};
 use std::fs;
 use std::time::Duration;
 use tempfile::TempDir;
@@ -49,12 +50,13 @@ fn nothing_is_skipped_in_silence() {
         ("a.out", "samples/p/a.out has no .in file"),
         ("a.ans", "samples/p/a.ans has no .in file"),
         ("a.in.txt", "remove .txt"),
-        ("a.in", "it has no .out file, and the problem has no checker"),
         ("a.secret", "the problem has no referee"),
     ] {
         let (_folder, problem) = problem(&[(file, b"1")]);
-        let mut judge = Judge::new(Program::new("p", Config::default().limits()), None);
-        let judged = samples::list(&problem).and_then(|found| judge.judge(&found[0].read()?));
+        let mut judge =
+            Setup::of_program(Program::new("p", Config::default().limits()), None).judge();
+        let judged =
+            samples::list(&problem).and_then(|found| judge.examine(&found[0].read()?, true));
         let error = judged.unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }

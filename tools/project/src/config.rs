@@ -1,6 +1,6 @@
 //! `problem.toml`.
 
-use crate::{Link, Site, is_plain_file_name, text};
+use crate::{Link, Problem, Site, is_plain_file_name, text};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::ops::Not;
@@ -100,6 +100,24 @@ impl Config {
             return Ok(Self::default());
         }
         Self::parse(&text::with_lf(&text::read(&path)?)).with_context(|| path.display().to_string())
+    }
+
+    /// Like [`read`](Self::read), but it also knows a tolerance that an earlier import guessed. That
+    /// import spelled the number out in full, and left a note of it in the solution's header.
+    pub fn of(problem: &Problem) -> Result<Self> {
+        let mut config: Self = Self::read(&problem.samples)?;
+        if let (Some(Tolerance::Within(error)), Some(source)) = (config.tolerance, &problem.source)
+        {
+            let note =
+                format!("real numbers, so problem.toml sets tolerance = {error:e}. Check it");
+            let line = format!("tolerance = {error}");
+            let stored: String = text::with_lf(&text::read(&problem.samples.join(Self::FILE))?);
+            let is_noted: bool = text::read(source).is_ok_and(|source| source.contains(&note));
+            if is_noted && stored.lines().any(|stored| stored == line) {
+                config.tolerance = Some(Tolerance::Rounding);
+            }
+        }
+        Ok(config)
     }
 
     pub fn to_toml(&self) -> Result<String> {

@@ -17,6 +17,11 @@ pub fn report_to(reporter: fn(&str)) {
     let _ = REPORTER.set(reporter);
 }
 
+/// Reports a step at once.
+pub fn report(step: &str) {
+    REPORTER.get().inspect(|reporter| reporter(step));
+}
+
 /// Runs `work`, which may tell what it goes on to do. Once `patience` is over, that is reported.
 pub(crate) fn during<T>(
     patience: Duration,

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Output;
 
 /// The workspace's root package, whose binaries are the solutions.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Project {
     pub root: PathBuf,
     pub package: Package,

@@ -50,8 +50,15 @@ impl Fault {
     }
 
     /// The failure of a checker, an interactor or the like.
-    pub fn of_role(role: &str, cause: impl Display) -> Self {
+    pub fn of_role(role: impl Display, cause: impl Display) -> Self {
         Self::new(Verdict::RefereeFailed, format!("the {role} failed, not the solution: {cause}"))
+    }
+}
+
+/// A full disk or the like says nothing about the solution.
+impl From<anyhow::Error> for Fault {
+    fn from(error: anyhow::Error) -> Self {
+        Self::of_role("judge", format!("{error:#}"))
     }
 }
 

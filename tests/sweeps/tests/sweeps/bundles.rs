@@ -3,7 +3,7 @@
 use crate::subject::{CRATES, Subject};
 use crate::{gold_miner, palindromic_paths, valentines_day};
 use cf_bundler::{Bundle, Options};
-use cf_judge::{Case, samples};
+use cf_project::{Case, samples};
 use cf_project::{Edition, Site};
 use std::io::{Read, Write};
 use std::process::{Child, Command, Output, Stdio};

@@ -1,5 +1,5 @@
 use crate::subject::Subject;
-use cf_judge::Case;
+use cf_project::Case;
 use itertools::{Itertools, iproduct};
 use std::sync::LazyLock;
 

@@ -2,6 +2,8 @@
 
 mod bundles;
 mod gold_miner;
+#[path = "../../../../tools/judge/tests/faults/keeper.rs"]
+mod keeper;
 mod palindromic_paths;
 mod subject;
 mod valentines_day;

@@ -1,5 +1,5 @@
 use crate::subject::{Subject, assert_ruled};
-use cf_judge::{Case, Verdict};
+use cf_project::{Case, Verdict};
 use itertools::{Itertools, iproduct};
 use std::sync::LazyLock;
 
@@ -52,7 +52,7 @@ fn it_takes_exactly_two_queries_less_than_the_limit() {
     let mut judge = one_too_many.judge();
     for case in small_and_patterned_grids() {
         assert_ruled(
-            &judge.judge(&case).unwrap(),
+            &judge.examine(&case, true).unwrap(),
             Verdict::WrongAnswer,
             "is illegal: the limit is",
         );
@@ -70,17 +70,17 @@ static SCRIPTED: LazyLock<Subject> = LazyLock::new(|| {
     SUBJECT.changed("let mut grid = link_colours", script)
 });
 
-fn play_script(secret: &str, lines: &[String]) -> cf_judge::Report {
+fn play_script(secret: &str, lines: &[String]) -> cf_judge::CaseResult {
     let mut subject = SCRIPTED.clone();
     subject.program.args = lines.to_vec();
     subject.play(secret)
 }
 
-/// The replies are read from the report of a run that never gives its answer.
+/// The replies are read from the stderr of a run that never gives its answer.
 fn replies(secret: &str, queries: &[String]) -> String {
     let report = play_script(secret, queries);
     assert_ruled(&report, Verdict::WrongAnswer, "found the end of the output");
-    report.excerpts.last().unwrap().1.clone()
+    report.stderr
 }
 
 #[test]

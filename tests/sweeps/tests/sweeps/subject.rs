@@ -1,12 +1,13 @@
 //! A problem's solution and referee, or a changed copy of the solution.
 
 use cf_bundler::{Bundle, Crates, Options};
-use cf_judge::stress::{Outcome, StressTest};
-use cf_judge::{Case, Judge, Plan, Problem, Profile, Program, Purpose, Report, Setup, Verdict};
+use cf_judge::stress::StressTest;
+use cf_judge::{CaseResult, Judge, Program, Purpose, Setup};
 use cf_project::Site;
+use cf_project::{Case, Problem, Profile, Verdict};
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use tempfile::TempDir;
 
@@ -25,9 +26,9 @@ impl Subject {
     pub fn build(name: &str) -> Self {
         let project = &CRATES.project;
         let problem = project.problem(name).unwrap();
-        let plan =
-            Plan { purpose: Purpose::Test, solution: Some(Profile::Debug), finds_overflow: false };
-        let setup = Setup::prepare(project, &problem, &plan).unwrap().unwrap();
+        let purpose = Purpose::Test(Profile::Debug);
+        let setup =
+            Setup::prepare(project, &problem, &purpose, Site::codeforces()).unwrap().unwrap();
         Self { problem, program: setup.program.clone(), setup, _folder: None }
     }
 
@@ -57,52 +58,49 @@ impl Subject {
         self.setup().judge()
     }
 
-    pub fn play(&self, secret: &str) -> Report {
-        self.judge().judge(&Case::Secret(secret.to_owned())).unwrap()
+    pub fn play(&self, secret: &str) -> CaseResult {
+        self.judge().examine(&Case::Secret(secret.to_owned()), true).unwrap()
     }
 
     pub fn assert_passes(&self, cases: impl IntoIterator<Item = Case>) {
         let mut judge = self.judge();
         for case in cases {
-            let report = judge.judge(&case).unwrap();
-            assert_eq!(report.verdict, Verdict::Accepted, "{case:?}\n{}", report.explanation());
+            let result = judge.examine(&case, true).unwrap();
+            assert_eq!(result.verdict(), Verdict::Accepted, "{case:?}\n{}", result.explanation());
         }
     }
 
     pub fn assert_passes_seeded(&self, count: u64) {
-        match self.hunt(count).run(|_, _, _| ()).unwrap() {
-            Outcome::Passed { cases } => assert_eq!(cases, count),
-            Outcome::Failed(failure) => {
-                panic!("{:?}\n{}", failure.case, failure.report.explanation())
-            }
+        let passed = AtomicU64::new(0);
+        if let Some(failure) =
+            self.stress_test(count).run(|_| _ = passed.fetch_add(1, Ordering::Relaxed))
+        {
+            panic!("{:?}\n{}", failure.case, failure.result.explanation())
         }
+        assert_eq!(passed.into_inner(), count);
     }
 
     /// The shrunk text of a case that gets a wrong answer.
     pub fn smallest_failure(&self) -> String {
-        let hunt = self.hunt(1000);
-        let Outcome::Failed(mut failure) = hunt.run(|_, _, _| ()).unwrap() else {
-            panic!("the planted bug was not found")
-        };
-        hunt.shrink(&mut failure, &AtomicBool::new(false));
-        assert_eq!(failure.report.verdict, Verdict::WrongAnswer);
+        let test = self.stress_test(1000);
+        let mut failure = test.run(|_| ()).expect("the planted bug was not found");
+        test.shrink(&mut failure, &AtomicBool::new(false), &mut |_| ());
+        assert_eq!(failure.result.verdict(), Verdict::WrongAnswer);
         let (Case::Batch { input: text, .. } | Case::Secret(text)) = failure.case.unwrap();
         text
     }
 
-    fn hunt(&self, cases: u64) -> StressTest {
+    fn stress_test(&self, cases: u64) -> StressTest {
         StressTest { setup: self.setup(), seed: 1, cases: Some(cases), time: None, is_large: false }
     }
 
     fn setup(&self) -> Setup {
-        let mut setup = self.setup.clone();
-        setup.program = self.program.clone();
-        setup
+        Setup::of_program(self.program.clone(), self.setup.referee.clone())
     }
 }
 
 #[track_caller]
-pub fn assert_ruled(report: &Report, verdict: Verdict, reason: &str) {
-    assert_eq!(report.verdict, verdict, "{}", report.explanation());
-    assert!(report.reason.contains(reason), "no `{reason}` in: {}", report.reason);
+pub fn assert_ruled(result: &CaseResult, verdict: Verdict, reason: &str) {
+    assert_eq!(result.verdict(), verdict, "{}", result.explanation());
+    assert!(result.reason().contains(reason), "no `{reason}` in: {}", result.reason());
 }

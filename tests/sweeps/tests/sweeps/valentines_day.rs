@@ -1,5 +1,6 @@
 use crate::subject::{Subject, assert_ruled};
-use cf_judge::{Case, Random, Verdict, play};
+use cf_judge::{Random, play};
+use cf_project::{Case, Verdict};
 use itertools::{Itertools, iproduct};
 use std::sync::LazyLock;
 

@@ -6,7 +6,7 @@ use crate::status::Status;
 use crate::{clipboard, display, output};
 use anyhow::{Context, Result, anyhow, ensure};
 use cf_bundler::{Bundle, Crates, MachineFault};
-use cf_judge::{Problem, Project};
+use cf_project::{Problem, Project};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;

@@ -7,12 +7,11 @@ use crate::status::Status;
 use crate::verdicts::{Table, Tally};
 use anyhow::{Context, Result, bail, ensure};
 use cf_bundler::{Crates, MachineFault};
-use cf_judge::samples::{self, Sample};
-use cf_judge::text::clip;
-use cf_judge::{
-    Case, CaseResult, Fault, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict,
-};
+use cf_judge::{CaseResult, Judge, Purpose, Setup};
 use cf_project::Scratch;
+use cf_project::samples::{self, Sample};
+use cf_project::text::clip;
+use cf_project::{Case, Fault, Problem, Project, Verdict};
 use std::path::Path;
 
 /// Run a problem's samples, and give each a verdict
@@ -68,9 +67,8 @@ fn judge_problem(
     tally: &mut Tally,
 ) -> Result<()> {
     let samples: Vec<Sample> = choose(problem, &options.cases)?;
-    let solution: Option<Profile> = crates.is_none().then_some(Profile::Release);
-    let plan = Plan { purpose: Purpose::Samples, solution, finds_overflow: true };
-    let mut setup: Setup = match Setup::prepare(project, problem, &plan)? {
+    let site = cf_project::Config::read(&problem.samples)?.site()?;
+    let mut setup: Setup = match Setup::prepare(project, problem, &Purpose::Samples, site)? {
         Ok(setup) => setup,
         Err(fault) => {
             tally.verdicts.push(explain::build_failure(problem, &fault));
@@ -78,7 +76,7 @@ fn judge_problem(
         }
     };
     let Some(crates) = crates else {
-        return judge_cases(&setup, problem, &samples, options, tally);
+        return judge_cases(&setup, setup.judge(), problem, &samples, options, tally);
     };
 
     // Claimed here, since its failure is no verdict.
@@ -90,8 +88,8 @@ fn judge_problem(
     });
     match compiled {
         Ok(executable) => {
-            let setup: Setup = setup.with_solution(executable.path.clone());
-            judge_cases(&setup, problem, &samples, options, tally)
+            let judge: Judge = setup.judge_paste(executable.path.clone(), setup.judges_machine());
+            judge_cases(&setup, judge, problem, &samples, options, tally)
         }
         Err(error) if error.is::<MachineFault>() => Err(error),
         Err(error) => {
@@ -105,13 +103,13 @@ fn judge_problem(
 /// A sample that lacks its answer is an error, but only after it and the others have run.
 fn judge_cases(
     setup: &Setup,
+    mut judge: Judge,
     problem: &Problem,
     samples: &[Sample],
     options: &Options,
     tally: &mut Tally,
 ) -> Result<()> {
     setup.warnings.iter().for_each(display::warn);
-    let mut judge: Judge = setup.judge();
     let mut table = Table::new(problem, samples, options.verbose);
     let is_chosen: bool = !options.cases.is_empty();
     let mut completeness: Result<()> = Ok(());

@@ -3,7 +3,7 @@
 use crate::display;
 use crate::status::Status;
 use anyhow::{Context, Result};
-use cf_project::{Problem, Profile, Project};
+use cf_project::{Config, Problem, Profile, Project, Site};
 
 /// Run a solution on the terminal's own input and output, optimised and with no limits
 #[derive(clap::Args)]
@@ -19,9 +19,15 @@ pub fn run(options: &Options) -> Result<Status> {
     let project: Project = super::project()?;
     let problem: Problem = project.resolve(&options.problem)?;
     let name: &str = &problem.name;
-    match project.build_solution(&problem, Profile::Release)? {
-        Ok(solution) => {
-            let status = cf_judge::run_in_place(&solution, &project.work_folder());
+    // A broken `problem.toml` need not stop a run that has no limits.
+    let config: Config = Config::read(&problem.samples)
+        .inspect_err(|e| display::warn(format!("{e:#}")))
+        .unwrap_or_default();
+    let stack: u64 =
+        config.site().unwrap_or(Site::codeforces()).stack_bytes(config.limits().memory_bytes);
+    match project.cargo(Profile::Release).solution(&problem)? {
+        Ok(built) => {
+            let status = cf_judge::run_in_place(&built.executable, stack, &project.work_folder());
             std::process::exit(status.with_context(|| format!("cannot run {name}"))?)
         }
         Err(fault) => {

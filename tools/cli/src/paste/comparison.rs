@@ -1,7 +1,8 @@
 //! Whether two runs on one case show one program.
 
-use cf_judge::text::clip;
-use cf_judge::{Case, CaseResult, Judge, Verdict};
+use cf_judge::{CaseResult, Judge};
+use cf_project::text::clip;
+use cf_project::{Case, Verdict};
 use std::time::{Duration, Instant};
 
 /// Two elements of a `HashSet` keep their order this many times once in a million.

@@ -6,9 +6,10 @@ use crate::display::warn;
 use crate::explain::{self, Detail};
 use anyhow::{Context, Result, anyhow, bail};
 use cf_bundler::Bundle;
-use cf_judge::samples::{self, Sample};
-use cf_judge::{Case, CaseResult, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
+use cf_judge::{CaseResult, Judge, Purpose, Setup};
 use cf_project::Scratch;
+use cf_project::samples::{self, Sample};
+use cf_project::{Case, Problem, Profile, Project, Verdict};
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -35,9 +36,9 @@ impl<'a> Suite<'a> {
         let problem: &Problem = problem.context("the file is no problem's solution")?;
         let samples = samples::list(problem)?.into_iter();
         let trials: Cow<[Trial]> = samples.map(|sample| Trial { sample, tested: None }).collect();
-        let plan = Plan { purpose: Purpose::Samples, solution: None, finds_overflow: false };
-        let setup: Setup =
-            Setup::prepare(project, problem, &plan)?.map_err(|fault| anyhow!(fault.reason))?;
+        let site = cf_project::Config::read(&problem.samples)?.site()?;
+        let setup: Setup = Setup::prepare(project, problem, &Purpose::Samples, site)?
+            .map_err(|fault| anyhow!(fault.reason))?;
         setup.warnings.iter().for_each(warn);
         let (cargo_build, without_flag) = Default::default();
         Ok(Self { project, problem, setup, trials, cargo_build, without_flag })
@@ -166,7 +167,7 @@ impl<'a> Suite<'a> {
     }
 
     fn judge(&self, program: PathBuf) -> Judge {
-        self.setup.clone().with_solution(program).judge()
+        self.setup.judge_paste(program, cf_judge::Machine::LOCAL)
     }
 
     fn cargo_build(&self) -> Result<Judge> {

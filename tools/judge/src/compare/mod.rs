@@ -3,8 +3,9 @@
 mod diff;
 mod hint;
 
-use crate::text::{clip, with_lf};
-use crate::{CaseResult, Setup, wrong};
+use crate::CaseResult;
+use cf_project::text::{clip, with_lf};
+use cf_project::{Config, Fault, Verdict};
 
 #[derive(Clone, Copy, Default)]
 pub struct Rules {
@@ -14,7 +15,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(Setup { config, .. }: &Setup) -> Self {
+    pub fn of(config: &Config) -> Self {
         let (ignore_case, exact_lines) = (config.ignore_case, config.exact_lines);
         let tolerance = config.tolerance.map(|tolerance| match tolerance {
             cf_project::Tolerance::Rounding => 1e-6,
@@ -59,7 +60,7 @@ pub fn compare(answer: &str, output: &str, rules: Rules) -> CaseResult {
         diff: Some(diff::diff([answer, output], places, rules)),
         is_hint_general: setting.is_none(),
         hint: Some(setting.unwrap_or_else(|| hint::GENERAL.to_owned())),
-        ..wrong(reason).into()
+        ..Fault::new(Verdict::WrongAnswer, reason).into()
     }
 }
 

@@ -1,47 +1,47 @@
 //! Passes text between a solution and an outside interactor, and decides whose fault a bad end is.
 
-use super::Outside;
-use crate::ending::{fault_of_role, rule_on_code};
+use super::OutsideProgram;
+use crate::ending::{expect_zero, fault_of_role};
 use crate::process::{IDLE, Process, Step, TICK};
-use crate::program::{Launch, ROLE_LIMITS};
+use crate::program::ROLE_LIMITS;
 use crate::transcript::Transcript;
-use crate::{CaseResult, Fault, Ruling, Verdict};
+use crate::{CaseResult, Program};
+use cf_project::{Fault, Ruling, Verdict};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// An interactor that is quiet for this long has dealt with all that it was sent.
 const SETTLED: Duration = Duration::from_millis(1200);
 
-pub fn hold(solution: &Launch, interactor: &Launch, outside: &Outside) -> CaseResult {
-    let start = || Ruling::Ok([Process::start(interactor)?, Process::start(solution)?]);
-    let [interactor, process] = match start() {
-        Ok(processes) => processes,
-        Err(fault) => return Err(fault).into(),
-    };
+pub fn hold(
+    solution: &Program,
+    interactor: &Program,
+    outside: &OutsideProgram,
+) -> Ruling<CaseResult> {
     let mut dialogue = Dialogue {
-        solution: process,
-        interactor,
+        interactor: Process::start(interactor)?,
+        solution: Process::start(solution)?,
         outside,
         transcript: Transcript::default(),
         solution_has_spoken: false,
         solution_end: None,
         is_approved: false,
     };
-    let ruling: Ruling = dialogue.run(solution.program.limits.time.max(IDLE));
+    let ruling: Ruling = dialogue.run(solution.limits.time.max(IDLE));
     dialogue.interactor.stop();
     // An idle interactor was woken by the end of its input, and would only complain of that.
     let was_woken = ruling.as_ref().is_err_and(|fault| fault.verdict == Verdict::IdleLimit);
-    CaseResult {
+    Ok(CaseResult {
         message: if was_woken { String::new() } else { dialogue.interactor.stderr() },
         transcript: dialogue.transcript.into_text(),
         ..CaseResult::of_process(&mut dialogue.solution, ruling)
-    }
+    })
 }
 
 struct Dialogue<'a> {
     solution: Process,
     interactor: Process,
-    outside: &'a Outside<'a>,
+    outside: &'a OutsideProgram<'a>,
     transcript: Transcript,
     solution_has_spoken: bool,
     solution_end: Option<Ruling>,
@@ -98,7 +98,7 @@ impl Dialogue<'_> {
             Step::Quiet => return Ok(false),
             Step::Output(bytes) => {
                 self.transcript.record("referee", &bytes);
-                self.solution.send(bytes);
+                self.solution.send(&bytes);
             }
             Step::Ended(code) => {
                 self.outside.rule(code, &self.interactor.stderr())?;
@@ -118,10 +118,10 @@ impl Dialogue<'_> {
             Ok(Step::Output(bytes)) => {
                 self.solution_has_spoken = true;
                 self.transcript.record("solution", &bytes);
-                self.interactor.send(bytes);
+                self.interactor.send(&bytes);
             }
             Ok(Step::Ended(code)) => {
-                self.solution_end = Some(rule_on_code(code, &self.solution.stderr()))
+                self.solution_end = Some(expect_zero(code, &self.solution.stderr()))
             }
             Err(fault) => self.solution_end = Some(Err(fault)),
         }
@@ -154,6 +154,6 @@ impl Dialogue<'_> {
     }
 
     fn hang(&self) -> Fault {
-        self.outside.failure("it hangs, or takes too long")
+        Fault::of_role(self.outside.role, "it hangs, or takes too long")
     }
 }

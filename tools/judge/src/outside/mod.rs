@@ -4,11 +4,13 @@ mod dialogue;
 mod testlib;
 
 use crate::batch::{self, read, write};
-use crate::ending::expect_zero;
-use crate::program::{Launch, OUTPUT_LIMIT};
-use crate::{CaseResult, Fault, Program, Role, Ruling, wrong};
+use crate::ending::{expect_zero, fault_of_role};
+use crate::program::OUTPUT_LIMIT;
+use crate::roles::Run;
+use crate::{CaseResult, Program, Role};
 use anyhow::Result;
-use cf_project::Config;
+use cf_project::text::{ending_in_newline, with_lf};
+use cf_project::{Config, Fault, Ruling, Verdict, wrong};
 use std::fs;
 use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::time::Duration;
@@ -19,16 +21,8 @@ const OUTPUT: &str = "output.txt";
 const ANSWER: &str = "answer.txt";
 const FEEDBACK: &str = "feedback";
 
-/// What follows a run of the solution that passed.
-pub enum Next {
-    End,
-    /// Another run, on this input.
-    Run(Vec<u8>),
-    Failure(Fault),
-}
-
 /// A program at work on one case.
-pub struct Outside<'a> {
+pub struct OutsideProgram<'a> {
     pub role: Role,
     pub program: &'a Program,
     pub config: &'a Config,
@@ -36,71 +30,63 @@ pub struct Outside<'a> {
     pub folder: PathBuf,
 }
 
-impl Outside<'_> {
-    pub fn generate(&self, seed: u64, is_large: bool) -> CaseResult {
+impl OutsideProgram<'_> {
+    pub fn generate(&self, seed: u64, is_large: bool) -> Ruling<String> {
         // Small enough for a C++ `int`.
         let seed: String = (seed % 1_000_000_000).to_string();
         let arguments = [seed].into_iter().chain(is_large.then(|| "large".to_owned()));
-        let launch = Launch { output_limit: 4 * OUTPUT_LIMIT, ..self.launch(arguments) };
-        batch::run(&launch, &[], rule_on_own_code).of_role(self.role)
+        let program = Program { output_limit: 4 * OUTPUT_LIMIT, ..self.with_arguments(arguments) };
+        printed_text(batch::run(&program, &[], expect_zero)?)
     }
 
-    pub fn solve(&self, input: &str, allowance: Duration) -> Result<CaseResult> {
-        let mut launch: Launch = self.launch([]);
-        launch.program.limits.time = allowance;
-        let run: CaseResult =
-            batch::solve(&launch, input.as_bytes(), self.config, rule_on_own_code)?;
-        Ok(run.of_role(self.role))
+    pub fn solve(&self, input: &str, allowance: Duration) -> Ruling<String> {
+        let mut program: Program = self.with_arguments([]);
+        program.limits.time = allowance;
+        printed_text(batch::solve(&program, input.as_bytes(), self.config)?)
     }
 
-    pub fn check(&self, input: &[u8], answer: Option<&str>, output: &[u8]) -> Result<CaseResult> {
-        let launch: Launch = self.prepare(input, answer, output)?;
+    pub fn check(&self, run: &Run, output: &[u8]) -> Ruling<CaseResult> {
+        let program: Program = self.prepare(run, output)?;
         let stdin: &[u8] = if self.config.is_kattis() { output } else { &[] };
-        let run: CaseResult = batch::run(&launch, stdin, |code, stderr| self.rule(code, stderr));
-        let CaseResult { fault, message, .. } = run.of_role(self.role);
-        Ok(CaseResult { fault, message: self.feedback() + &message, ..CaseResult::default() })
+        let ran: CaseResult = batch::run(&program, stdin, |code, stderr| self.rule(code, stderr))?;
+        let fault: Option<Fault> = ran.fault.map(|fault| fault_of_role(self.role, fault));
+        Ok(CaseResult { fault, message: self.feedback() + &ran.stderr, ..CaseResult::default() })
     }
 
-    /// The output of the findings is what a testlib interactor wrote for the checker or the next run.
-    pub fn interact(
-        &self,
-        solution: &Launch,
-        input: &[u8],
-        answer: Option<&str>,
-    ) -> Result<CaseResult> {
-        let mut findings: CaseResult =
-            dialogue::hold(solution, &self.prepare(input, answer, &[])?, self);
-        findings.message.insert_str(0, &self.feedback());
-        if !self.config.is_kattis() && findings.passed() {
-            findings.output = read(&self.folder.join(OUTPUT))?;
+    /// The result's output is what a testlib interactor wrote for the checker or the next run.
+    pub fn interact(&self, solution: &Program, run: &Run) -> Ruling<CaseResult> {
+        let mut result: CaseResult = dialogue::hold(solution, &self.prepare(run, &[])?, self)?;
+        result.message.insert_str(0, &self.feedback());
+        if !self.config.is_kattis() && result.passed() {
+            result.output = read(&self.folder.join(OUTPUT))?;
         }
-        Ok(findings)
+        Ok(result)
     }
 
-    /// What follows the solution's run number `run`.
-    pub fn next(&self, run: u64, output: &[u8]) -> Result<Next> {
+    /// The input that follows the solution's run number `run`, if there is another run.
+    pub fn next_input(&self, run: u64, output: &[u8]) -> Ruling<Option<Vec<u8>>> {
         let is_last: bool = run >= self.config.runs.unwrap_or(1);
         if !self.config.is_kattis() {
-            return Ok(if is_last { Next::End } else { Next::Run(output.to_vec()) });
+            return Ok((!is_last).then(|| output.to_vec()));
         }
         let file = self.folder.join(FEEDBACK).join("nextpass.in");
         if !file.exists() {
-            return Ok(Next::End);
+            return Ok(None);
         }
         if is_last {
-            let number: u64 = run + 1;
-            let cause = format!("it asks for run {number}; set `runs = {number}` in problem.toml");
-            return Ok(Next::Failure(self.failure(cause)));
+            let next: u64 = run + 1;
+            let cause = format!("it asks for run {next}; set `runs = {next}` in problem.toml");
+            return Err(Fault::of_role(self.role, cause));
         }
         let input: Vec<u8> = read(&file)?;
-        fs::remove_file(file)?;
-        Ok(Next::Run(input))
+        fs::remove_file(file).map_err(anyhow::Error::from)?;
+        Ok(Some(input))
     }
 
     /// Writes the files of a checker or interactor, and names them in its arguments.
-    fn prepare(&self, input: &[u8], answer: Option<&str>, output: &[u8]) -> Result<Launch> {
-        write(&self.folder.join(INPUT), input)?;
-        write(&self.folder.join(ANSWER), answer.unwrap_or_default().as_bytes())?;
+    fn prepare(&self, run: &Run, output: &[u8]) -> Result<Program> {
+        write(&self.folder.join(INPUT), run.input)?;
+        write(&self.folder.join(ANSWER), run.answer.unwrap_or_default().as_bytes())?;
         let path = |name: &str| self.folder.join(name).display().to_string();
         let files: [String; 3] = if self.config.is_kattis() {
             fs::create_dir_all(self.folder.join(FEEDBACK))?;
@@ -109,13 +95,13 @@ impl Outside<'_> {
             write(&self.folder.join(OUTPUT), output)?;
             [INPUT, OUTPUT, ANSWER].map(path)
         };
-        Ok(self.launch(files.into_iter().chain(self.config.validator_args.clone())))
+        Ok(self.with_arguments(files.into_iter().chain(self.config.validator_args.clone())))
     }
 
-    fn launch(&self, arguments: impl IntoIterator<Item = String>) -> Launch {
-        let mut launch = Launch { folder: Some(self.folder.clone()), ..Launch::new(self.program) };
-        launch.program.args.extend(arguments);
-        launch
+    fn with_arguments(&self, arguments: impl IntoIterator<Item = String>) -> Program {
+        let mut program = Program { folder: Some(self.folder.clone()), ..self.program.clone() };
+        program.args.extend(arguments);
+        program
     }
 
     fn rule(&self, code: i32, stderr: &str) -> Ruling {
@@ -139,11 +125,7 @@ impl Outside<'_> {
             (true, _) => format!("it ended with exit status {code}, not 42 or 43"),
             (false, _) => format!("it ended with exit status {code}"),
         };
-        Err(self.failure(cause))
-    }
-
-    fn failure(&self, cause: impl std::fmt::Display) -> Fault {
-        Fault::of_role(&self.role.to_string(), cause)
+        Err(Fault::of_role(role, cause))
     }
 
     fn feedback(&self) -> String {
@@ -154,7 +136,12 @@ impl Outside<'_> {
     }
 }
 
-/// A generator or brute force must end with status 0.
-fn rule_on_own_code(code: i32, stderr: &str) -> Ruling {
-    expect_zero("it", code, stderr)
+/// What a generator or brute force printed.
+fn printed_text(result: CaseResult) -> Ruling<String> {
+    match result.verdict() {
+        Verdict::Accepted => {
+            Ok(ending_in_newline(with_lf(&String::from_utf8_lossy(&result.output))))
+        }
+        verdict => Err(Fault::new(verdict, result.explanation())),
+    }
 }

@@ -4,40 +4,32 @@
 //! outlives the judge: when a run's socket closes, for whatever reason, it ends the solution and all that
 //! the solution started.
 //!
-//! It is the judge's own executable, started again and taken over before `main`. That way every test,
-//! referee and command has a keeper without a second binary to build and find.
+//! It is the judge's own executable, started again, so there is no second binary to build and find.
 
-use crate::program::Launch;
+use crate::Program;
 use sendfd::RecvWithFd;
-use std::io::{self, BufRead, BufReader, Write};
-use std::mem;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 use std::os::unix::{net::UnixStream, process::CommandExt};
-use std::ptr::{null, null_mut};
+use std::path::Path;
+use std::ptr::null_mut;
+use std::{env, mem, thread};
 
 /// The environment variable that makes a process a keeper. Its standard input is a socket, on which
 /// it gets four descriptors for each run: the run's own socket, and the solution's three streams.
 /// What to run comes first on the run's socket, as a line of JSON.
 pub const ROLE: &str = "CF_JUDGE_KEEPER";
 
-const STACK_BYTES: libc::rlim_t = 256 << 20;
-
-#[used]
-#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
-#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
-static BEFORE_MAIN: extern "C" fn() = take_over;
-
-extern "C" fn take_over() {
-    if std::env::var_os(ROLE).is_none() {
+pub fn run_if_asked() {
+    if env::var_os(ROLE).is_none() {
+        // Linux can run this executable even after cargo has replaced its file.
+        let by_id = Path::new("/proc/self").canonicalize().map(|process| process.join("exe"));
+        let _ = by_id.or_else(|_| env::current_exe()).map(|path| super::KEEPER.set(path));
         return;
     }
-    // SAFETY: there is no other thread yet, and nothing else uses standard input.
-    let judge = unsafe {
-        std::env::remove_var(ROLE);
-        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-        libc::signal(libc::SIGCHLD, on_child_end as *const () as libc::sighandler_t);
-        UnixStream::from_raw_fd(0)
-    };
+    // SAFETY: nothing else uses standard input.
+    let judge = unsafe { UnixStream::from_raw_fd(0) };
     let mut received: [RawFd; 4] = [0; 4];
     while let Ok((1, 4)) = judge.recv_with_fd(&mut [0], &mut received) {
         // SAFETY: the descriptors have just been made for this process.
@@ -48,8 +40,7 @@ extern "C" fn take_over() {
         // The judge learns of a failure when the run's socket closes.
         let _ = (&judge).write_all(&[0]).and_then(|()| keep(&socket.into(), streams));
     }
-    // SAFETY: ends the process; `main` must not run.
-    unsafe { libc::_exit(0) }
+    std::process::exit(0)
 }
 
 /// Sends the solution's process id, or minus the error number. When the solution has ended, sends its
@@ -66,9 +57,7 @@ fn keep(socket: &UnixStream, streams: [OwnedFd; 3]) -> io::Result<()> {
     };
     // If the judge is gone already, the read below finds out.
     let _ = send(&[pid.into()]);
-    wait_for_either(pid, socket.as_raw_fd());
-    kill(-pid);
-    kill(pid);
+    wait_and_kill(pid, socket);
 
     let mut status = 0;
     // SAFETY: all zeros is a valid `rusage`, and both pointers are to live values.
@@ -83,53 +72,45 @@ fn keep(socket: &UnixStream, streams: [OwnedFd; 3]) -> io::Result<()> {
     send(&[status.into(), wide(usage.ru_utime) + wide(usage.ru_stime), peak_memory(&usage) as i64])
 }
 
-/// Returns when the solution has ended, or the judge has closed the socket. The solution is not reaped,
-/// so no other process can have its id when it is killed.
-fn wait_for_either(solution: libc::pid_t, socket: RawFd) {
-    // SAFETY: all zeros is valid for these types, and the pointers are null or to live values.
-    unsafe {
-        let [mut blocked, mut usual]: [libc::sigset_t; 2] = mem::zeroed();
-        libc::sigaddset(&mut blocked, libc::SIGCHLD);
-        // The signal gets through only inside `pselect`, so it cannot be missed between the two calls.
-        libc::sigprocmask(libc::SIG_BLOCK, &blocked, &mut usual);
-        loop {
-            let mut child: libc::siginfo_t = mem::zeroed();
-            let flags = libc::WEXITED | libc::WNOWAIT | libc::WNOHANG;
-            libc::waitid(libc::P_PID, solution as libc::id_t, &mut child, flags);
-            let (mut sockets, open): (libc::fd_set, libc::sigset_t) = mem::zeroed();
-            libc::FD_SET(socket, &mut sockets);
-            if child.si_signo == libc::SIGCHLD
-                || libc::pselect(socket + 1, &mut sockets, null_mut(), null_mut(), null(), &open)
-                    > 0
-            {
-                break;
-            }
-        }
-        libc::sigprocmask(libc::SIG_SETMASK, &usual, null_mut());
-    }
+/// Ends the solution's group once the solution has ended, or the judge has closed the socket. The solution
+/// is not reaped, so no other process can have its id when it is killed.
+fn wait_and_kill(solution: libc::pid_t, socket: &UnixStream) {
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            let _ = { socket }.read_exact(&mut [0]);
+            kill(-solution);
+            kill(solution);
+        });
+        let flags = libc::WEXITED | libc::WNOWAIT;
+        // SAFETY: all zeros is a valid `siginfo_t`, and the pointer is to a live value.
+        unsafe { libc::waitid(libc::P_PID, solution as libc::id_t, &mut mem::zeroed(), flags) };
+        let _ = socket.shutdown(Shutdown::Read);
+    });
 }
-
-/// Unlike the default, a handler lets the signal end a wait.
-extern "C" fn on_child_end(_signal: libc::c_int) {}
 
 pub fn peak_memory(usage: &libc::rusage) -> u64 {
     let unit: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
     usage.ru_maxrss as u64 * unit
 }
 
-fn start(launch: &Launch, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<libc::pid_t> {
+fn start(program: &Program, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<libc::pid_t> {
     // A server leaves its process group, so only a keeper that adopts orphans could end it.
     #[cfg(target_os = "linux")]
     // SAFETY: takes no pointers.
     unsafe {
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, libc::c_ulong::from(!launch.spares_servers));
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, libc::c_ulong::from(!program.spares_servers));
     }
-    let mut command = super::command(launch);
-    command.process_group(0).stdin(stdin).stdout(stdout).stderr(stderr);
+    let mut command = super::command(program);
+    command.env_remove(ROLE).process_group(0).stdin(stdin).stdout(stdout).stderr(stderr);
+    if program.machine.counts_committed_memory {
+        // glibc then touches every allocation, and no thread's stack. That is how Windows counts.
+        command.env("MALLOC_PERTURB_", "255");
+    }
+    let stack_bytes: u64 = program.stack_bytes;
     // SAFETY: the closure makes only calls that are safe after a fork.
     unsafe {
-        command.pre_exec(|| {
-            enlarge_stack();
+        command.pre_exec(move || {
+            set_stack(stack_bytes);
             libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
@@ -140,12 +121,12 @@ fn start(launch: &Launch, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<l
 }
 
 /// Gives the next program that this process becomes the judge's stack. It is safe after a fork.
-pub fn enlarge_stack() {
+pub fn set_stack(bytes: u64) {
     let mut stack = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: the pointers are to a live value.
     unsafe {
         libc::getrlimit(libc::RLIMIT_STACK, &mut stack);
-        stack.rlim_cur = STACK_BYTES.min(stack.rlim_max);
+        stack.rlim_cur = (bytes as libc::rlim_t).min(stack.rlim_max);
         libc::setrlimit(libc::RLIMIT_STACK, &stack);
     }
 }

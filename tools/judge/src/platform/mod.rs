@@ -15,18 +15,29 @@ pub use unix::{Child, crash_name, own_peak_memory, run_in_place};
 #[cfg(windows)]
 pub use windows::{Child, crash_name, own_peak_memory, run_in_place};
 
-use crate::Usage;
-use crate::program::Launch;
+use crate::{Program, Usage};
 use std::io::{PipeReader, PipeWriter};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
+use std::sync::OnceLock;
+
+/// This executable, once it is known to act as a keeper when asked. Windows needs none.
+pub static KEEPER: OnceLock<PathBuf> = OnceLock::new();
+
+/// A program that judges calls this first in `main`. If the judge has started the process as a keeper,
+/// it does that work and never returns.
+pub fn run_keeper_if_asked() {
+    #[cfg(unix)]
+    keeper::run_if_asked();
+}
 
 /// The judge's ends of standard input, output and error.
 pub type Pipes = (PipeWriter, PipeReader, PipeReader);
 
-/// The command for a launch, without its streams.
-fn command(Launch { program, folder, variables, .. }: &Launch) -> Command {
-    let mut command = Command::new(&program.path);
-    command.args(&program.args).envs(variables.iter().cloned());
+/// The command for a program, without its streams.
+fn command(Program { path, args, folder, variables, .. }: &Program) -> Command {
+    let mut command = Command::new(path);
+    command.args(args).envs(variables.iter().cloned());
     if let Some(folder) = folder {
         command.current_dir(folder);
     }

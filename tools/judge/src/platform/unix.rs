@@ -1,8 +1,7 @@
 //! Linux and macOS: the judge's end of the socket to a [keeper](super::keeper).
 
 use super::{Exit, Pipes, keeper};
-use crate::Usage;
-use crate::program::Launch;
+use crate::{Program, Usage};
 use cf_project::threads::locked;
 use sendfd::SendWithFd;
 use std::io::{self, ErrorKind, Read, Write};
@@ -25,17 +24,17 @@ pub struct Child {
 }
 
 impl Child {
-    pub fn spawn(launch: &Launch) -> io::Result<(Self, Pipes)> {
+    pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
         // Held while the pipes are made: on macOS, a keeper started meanwhile could inherit them.
         let mut idle = locked(&IDLE_KEEPERS);
         let (mut socket, keepers_end) = UnixStream::pair()?;
-        socket.write_all((serde_json::to_string(launch)? + "\n").as_bytes())?;
+        socket.write_all((serde_json::to_string(program)? + "\n").as_bytes())?;
         let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
         let far_ends: [OwnedFd; 4] =
             [keepers_end.into(), stdin.0.into(), stdout.1.into(), stderr.1.into()];
         let keeper: UnixStream = match idle.pop().map(|keeper| hand_over(&far_ends, keeper)) {
             Some(Ok(reused)) => reused,
-            _ => hand_over(&far_ends, start_keeper()?)?,
+            _ => hand_over(&far_ends, start_keeper(program)?)?,
         };
         drop((idle, far_ends));
 
@@ -136,11 +135,10 @@ fn hand_over(descriptors: &[OwnedFd; 4], mut keeper: UnixStream) -> io::Result<U
     Ok(keeper)
 }
 
-fn start_keeper() -> io::Result<UnixStream> {
+fn start_keeper(program: &Program) -> io::Result<UnixStream> {
+    let no_keeper = || io::Error::other("`run_keeper_if_asked` was not called");
     let (socket, keepers_end) = UnixStream::pair()?;
-    // Linux can run this executable even after cargo has replaced its file.
-    let linux = cfg!(target_os = "linux");
-    Command::new(if linux { "/proc/self/exe".into() } else { std::env::current_exe()? })
+    Command::new(program.keeper.as_ref().ok_or_else(no_keeper)?)
         .env(keeper::ROLE, "1")
         .stdin(OwnedFd::from(keepers_end))
         .stdout(Stdio::null())
@@ -168,7 +166,7 @@ pub fn own_peak_memory() -> u64 {
 
 /// Runs a solution on this process's own streams, with the judge's stack and no limits. This process
 /// becomes the solution, so signals and the exit status need no passing on.
-pub fn run_in_place(solution: &Path, _work_folder: &Path) -> anyhow::Result<i32> {
-    keeper::enlarge_stack();
+pub fn run_in_place(solution: &Path, stack_bytes: u64, _work_folder: &Path) -> anyhow::Result<i32> {
+    keeper::set_stack(stack_bytes);
     Err(Command::new(solution).exec().into())
 }

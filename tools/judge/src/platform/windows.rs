@@ -1,8 +1,7 @@
 //! Windows: a job object holds the solution and its children, and ends them when the judge ends.
 
 use super::{Exit, Pipes};
-use crate::Usage;
-use crate::program::Launch;
+use crate::{Machine, Program, Usage};
 use cf_project::Scratch;
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -27,17 +26,20 @@ pub struct Child {
     process: std::process::Child,
     job: OwnedHandle,
     spares_servers: bool,
+    counts_committed_memory: bool,
 }
 
 impl Child {
-    pub fn spawn(launch: &Launch) -> io::Result<(Self, Pipes)> {
+    pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
         let job = new_job()?;
         let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
         let process = spawn_in(
             &job,
-            super::command(launch).stdin(stdin.0).stdout(stdout.1).stderr(stderr.1),
+            super::command(program).stdin(stdin.0).stdout(stdout.1).stderr(stderr.1),
         )?;
-        let child = Self { process, job, spares_servers: launch.spares_servers };
+        let Program { spares_servers, machine: Machine { counts_committed_memory, .. }, .. } =
+            *program;
+        let child = Self { process, job, spares_servers, counts_committed_memory };
         Ok((child, (stdin.1, stdout.0, stderr.0)))
     }
 
@@ -102,9 +104,9 @@ impl Child {
         false
     }
 
-    /// CPU time and peak memory so far. Memory counts once it is committed, even if it is not touched.
+    /// CPU time and peak memory so far.
     pub fn usage(&self) -> Option<Usage> {
-        usage_of(self.process.as_raw_handle())
+        usage_of(self.process.as_raw_handle(), self.counts_committed_memory)
     }
 }
 
@@ -117,10 +119,10 @@ impl Drop for Child {
 /// The most memory that this process has used.
 pub fn own_peak_memory() -> u64 {
     // SAFETY: takes no pointers, and the handle needs no closing.
-    usage_of(unsafe { GetCurrentProcess() }).map_or(0, |usage| usage.memory_bytes)
+    usage_of(unsafe { GetCurrentProcess() }, true).map_or(0, |usage| usage.memory_bytes)
 }
 
-fn usage_of(handle: HANDLE) -> Option<Usage> {
+fn usage_of(handle: HANDLE, counts_committed_memory: bool) -> Option<Usage> {
     let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
     let mut memory = PROCESS_MEMORY_COUNTERS::default();
     let size = size_of_val(&memory) as u32;
@@ -131,13 +133,14 @@ fn usage_of(handle: HANDLE) -> Option<Usage> {
     };
     let ticks = |t: FILETIME| u64::from(t.dwHighDateTime) << 32 | u64::from(t.dwLowDateTime);
     let cpu = Duration::from_nanos(100 * (ticks(kernel) + ticks(user)));
-    let memory_bytes = memory.PeakPagefileUsage.max(memory.PeakWorkingSetSize) as u64;
+    let committed: usize = if counts_committed_memory { memory.PeakPagefileUsage } else { 0 };
+    let memory_bytes = committed.max(memory.PeakWorkingSetSize) as u64;
     // No process runs in no memory: zero means that the system did not keep count.
     (measured && memory_bytes > 0).then_some(Usage { cpu, memory_bytes })
 }
 
 /// Runs a solution on this process's own streams, with no limits, and gives its exit status.
-pub fn run_in_place(solution: &Path, work_folder: &Path) -> anyhow::Result<i32> {
+pub fn run_in_place(solution: &Path, _stack_bytes: u64, work_folder: &Path) -> anyhow::Result<i32> {
     // A program that runs cannot be replaced, so the next build would fail.
     let scratch = Scratch::new(work_folder)?;
     let (job, copy) = (new_job()?, scratch.pin(solution, "solution")?);

@@ -3,22 +3,21 @@
 //! Every stream that could block has a thread of its own, and every buffer a bound, so no program can
 //! stall the judge or fill its memory.
 
-mod input;
 mod watch;
 
 use crate::ending;
 use crate::platform::{Child, Exit};
-use crate::program::Launch;
 use crate::transcript::Tail;
-use crate::{Fault, Limits, Ruling, Usage, Verdict};
+use crate::{Program, Usage};
+use anyhow::Context;
 use cf_project::threads::locked;
-use input::Input;
-use std::io::{self, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use cf_project::{Fault, Limits, Ruling, Verdict};
+use std::io::{self, Read, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
-use watch::Pulse;
+use watch::Readings;
 
 pub const TICK: Duration = Duration::from_millis(10);
 /// A process is idle after this long with no output and no CPU time.
@@ -44,11 +43,12 @@ pub struct Process {
     limits: Limits,
     output_limit: usize,
     output_bytes: usize,
-    input: Option<Input>,
+    /// Dropping it closes the pipe, after all that was sent.
+    input: Option<Sender<Vec<u8>>>,
     events: Receiver<Event>,
     open_streams: u8,
     stderr: Arc<Mutex<Tail>>,
-    pulse: Arc<Mutex<Pulse>>,
+    readings: Arc<Mutex<Readings>>,
     exit: Option<Ruling<Exit>>,
     /// The time spent waiting for the process. The referee's own time does not count.
     waited: Duration,
@@ -56,53 +56,61 @@ pub struct Process {
 
 impl Process {
     /// Whatever the process does later also unparks this thread, which can so wait for two.
-    pub fn start(launch: &Launch) -> Ruling<Self> {
-        let (child, (stdin, stdout, stderr_pipe)) = Child::spawn(launch).map_err(|error| {
-            let path = launch.program.path.display();
-            Fault::new(Verdict::RefereeFailed, format!("the judge cannot start {path}: {error}"))
-        })?;
+    pub fn start(program: &Program) -> Ruling<Self> {
+        let (child, (mut stdin, stdout, stderr_pipe)) = Child::spawn(program)
+            .with_context(|| format!("cannot start {}", program.path.display()))?;
+        let (input, queued) = mpsc::channel::<Vec<u8>>();
+        let has_crlf: bool = program.machine.has_crlf;
+        thread::spawn(move || {
+            queued.iter().try_fold(0, |previous: u8, bytes: Vec<u8>| {
+                let bytes: Vec<u8> = if has_crlf { with_crlf(&bytes, previous) } else { bytes };
+                stdin.write_all(&bytes).map(|()| bytes.last().copied().unwrap_or(previous))
+            })
+        });
         let (sender, events) = mpsc::sync_channel(16);
-        let bell = Bell { sender, owner: thread::current() };
+        let notifier = Notifier { sender, owner: thread::current() };
 
-        let to_judge: Bell = bell.clone();
-        drain(stdout, bell.clone(), move |bytes| to_judge.ring(Event::Output(bytes.to_vec())));
+        let to_judge: Notifier = notifier.clone();
+        drain(stdout, notifier.clone(), move |bytes| {
+            to_judge.notify(Event::Output(bytes.to_vec()))
+        });
 
         let stderr: Arc<Mutex<Tail>> = Arc::default();
-        let pulse = Arc::new(Mutex::new(Pulse::new(launch)));
-        let (tail, counted) = (stderr.clone(), pulse.clone());
-        drain(stderr_pipe, bell.clone(), move |bytes| {
+        let readings = Arc::new(Mutex::new(Readings::new(program)));
+        let (tail, counted) = (stderr.clone(), readings.clone());
+        drain(stderr_pipe, notifier.clone(), move |bytes| {
             locked(&tail).push(bytes);
             locked(&counted).stderr_bytes += bytes.len();
             true
         });
 
         let child = Arc::new(child);
-        let (watched, taken, limits) = (child.clone(), pulse.clone(), launch.program.limits);
+        let (watched, taken, limits) = (child.clone(), readings.clone(), program.limits);
         thread::spawn(move || {
             let exit: io::Result<Exit> = watch::watch(&watched, limits, &taken);
             // Let go first, so that the child is gone as soon as the `Process` is.
             drop(watched);
-            bell.ring(Event::Exited(exit));
+            notifier.notify(Event::Exited(exit));
         });
 
         Ok(Self {
             child,
             limits,
-            output_limit: launch.output_limit,
+            output_limit: program.output_limit,
             output_bytes: 0,
-            input: Some(Input::new(stdin)),
+            input: Some(input),
             events,
             open_streams: 2,
             stderr,
-            pulse,
+            readings,
             exit: None,
             waited: Duration::ZERO,
         })
     }
 
     /// Queues input. It never blocks, and a process that does not read is not at fault.
-    pub fn send(&mut self, bytes: Vec<u8>) {
-        self.input = self.input.take().map(|input| input.send(bytes));
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.input.iter().for_each(|input| _ = input.send(bytes.to_vec()));
         self.expect_activity();
     }
 
@@ -131,14 +139,14 @@ impl Process {
     pub fn step(&mut self, timeout: Duration) -> Ruling<Step> {
         loop {
             if let Some(exit) = self.ending() {
-                locked(&self.pulse).check_flood()?;
+                locked(&self.readings).check_flood()?;
                 return ending::exit_code(exit?, self.limits, &self.stderr()).map(Step::Ended);
             }
             let Ok(event) = self.events.recv_timeout(timeout) else { return Ok(Step::Quiet) };
             if let Some(bytes) = self.take_in(event) {
                 self.output_bytes += bytes.len();
                 if self.output_bytes > self.output_limit {
-                    return Err(ending::too_much_output(self.output_limit));
+                    return Err(ending::too_much_output(self.output_limit, ""));
                 }
                 self.expect_activity();
                 return Ok(Step::Output(bytes));
@@ -169,11 +177,11 @@ impl Process {
 
     /// How long it has had no input, no output and no CPU time.
     pub fn quiet_for(&self) -> Duration {
-        locked(&self.pulse).active.elapsed()
+        locked(&self.readings).active.elapsed()
     }
 
     pub fn cpu(&self) -> Duration {
-        locked(&self.pulse).usage.map_or(Duration::ZERO, |usage| usage.cpu)
+        locked(&self.readings).usage.map_or(Duration::ZERO, |usage| usage.cpu)
     }
 
     /// The most that a run may take by the clock. It leaves room for a busy machine.
@@ -206,7 +214,7 @@ impl Process {
     }
 
     fn expect_activity(&self) {
-        locked(&self.pulse).active = Instant::now();
+        locked(&self.readings).active = Instant::now();
     }
 
     /// How the process ended, once all that it printed has been read.
@@ -221,12 +229,7 @@ impl Process {
             Event::StreamClosed => self.open_streams -= 1,
             Event::Exited(exit) => {
                 self.expect_activity();
-                self.exit = Some(exit.map_err(|error| {
-                    Fault::new(
-                        Verdict::RefereeFailed,
-                        format!("the judge lost the process: {error}"),
-                    )
-                }));
+                self.exit = Some(exit.context("it lost the process").map_err(Fault::from));
             }
         }
         None
@@ -253,15 +256,26 @@ impl Drop for Process {
     }
 }
 
+/// Turns each bare LF into CRLF. `previous` is the byte that came before these.
+pub fn with_crlf(bytes: &[u8], mut previous: u8) -> Vec<u8> {
+    let mut changed: Vec<u8> = Vec::with_capacity(bytes.len());
+    for &byte in bytes {
+        changed.extend((byte == b'\n' && previous != b'\r').then_some(b'\r'));
+        changed.push(byte);
+        previous = byte;
+    }
+    changed
+}
+
 #[derive(Clone)]
-struct Bell {
+struct Notifier {
     sender: SyncSender<Event>,
     owner: Thread,
 }
 
-impl Bell {
+impl Notifier {
     /// Tells whether anyone still listens.
-    fn ring(&self, event: Event) -> bool {
+    fn notify(&self, event: Event) -> bool {
         let is_heard: bool = self.sender.send(event).is_ok();
         self.owner.unpark();
         is_heard
@@ -270,7 +284,7 @@ impl Bell {
 
 fn drain(
     mut stream: impl Read + Send + 'static,
-    bell: Bell,
+    notifier: Notifier,
     mut take: impl FnMut(&[u8]) -> bool + Send + 'static,
 ) {
     thread::spawn(move || {
@@ -280,6 +294,6 @@ fn drain(
                 return;
             }
         }
-        bell.ring(Event::StreamClosed);
+        notifier.notify(Event::StreamClosed);
     });
 }

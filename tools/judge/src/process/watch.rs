@@ -2,19 +2,19 @@
 
 use super::TICK;
 use crate::platform::{Child, Exit};
-use crate::program::Launch;
-use crate::{Limits, Ruling, Usage, ending};
+use crate::{Program, Usage, ending};
 use cf_project::threads::locked;
+use cf_project::{Limits, Ruling};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Instant;
 
-/// Lets endless recursion reach the end of its 256 MB stack, and be named as that.
+/// Lets endless recursion reach the end of a stack as large as the limit, and be named as that.
 const MEMORY_MARGIN: u64 = 16 << 20;
 
 /// What is known of a process while it runs.
-pub struct Pulse {
+pub struct Readings {
     pub active: Instant,
     pub usage: Option<Usage>,
     pub stderr_bytes: usize,
@@ -25,9 +25,9 @@ pub struct Pulse {
     has_filled_room: bool,
 }
 
-impl Pulse {
-    pub fn new(launch: &Launch) -> Self {
-        let Launch { stderr_limit, output_limit, .. } = *launch;
+impl Readings {
+    pub fn new(program: &Program) -> Self {
+        let Program { stderr_limit, output_limit, .. } = *program;
         let room = |folder: &PathBuf| (folder.clone(), size(folder) + output_limit as u64);
         Self {
             active: Instant::now(),
@@ -35,7 +35,7 @@ impl Pulse {
             stderr_bytes: 0,
             stderr_limit,
             output_limit,
-            room: launch.folder.as_ref().map(room),
+            room: program.folder.as_ref().map(room),
             has_filled_room: false,
         }
     }
@@ -43,33 +43,34 @@ impl Pulse {
     /// Rules on what it has written to files and to stderr.
     pub fn check_flood(&self) -> Ruling {
         if self.has_filled_room {
-            Err(ending::too_much_output(self.output_limit))
+            Err(ending::too_much_output(self.output_limit, ""))
         } else if self.stderr_bytes > self.stderr_limit {
-            Err(ending::too_much_stderr(self.stderr_limit))
+            Err(ending::too_much_output(self.stderr_limit, " to stderr"))
         } else {
             Ok(())
         }
     }
 }
 
-pub fn watch(child: &Child, limits: Limits, pulse: &Mutex<Pulse>) -> io::Result<Exit> {
+pub fn watch(child: &Child, limits: Limits, readings: &Mutex<Readings>) -> io::Result<Exit> {
     loop {
         let exit: Option<Exit> = child.wait(TICK)?;
-        let mut pulse = locked(pulse);
-        pulse.has_filled_room |=
-            pulse.room.as_ref().is_some_and(|(folder, most)| size(folder) > *most);
+        let mut readings = locked(readings);
+        readings.has_filled_room |=
+            readings.room.as_ref().is_some_and(|(folder, most)| size(folder) > *most);
         if let Some(exit) = exit {
-            return Ok(Exit { usage: Usage::peak(exit.usage, pulse.usage), ..exit });
+            return Ok(Exit { usage: Usage::peak(exit.usage, readings.usage), ..exit });
         }
-        let usage: Option<Usage> = Usage::peak(child.usage(), pulse.usage);
-        if usage.map(|now| now.cpu) > pulse.usage.map(|before| before.cpu) || child.is_runnable() {
-            pulse.active = Instant::now();
+        let usage: Option<Usage> = Usage::peak(child.usage(), readings.usage);
+        if usage.map(|now| now.cpu) > readings.usage.map(|before| before.cpu) || child.is_runnable()
+        {
+            readings.active = Instant::now();
         }
-        pulse.usage = usage;
+        readings.usage = usage;
         let is_over = |used: Usage| {
             used.cpu > limits.time || used.memory_bytes > limits.memory_bytes + MEMORY_MARGIN
         };
-        if pulse.check_flood().is_err() || usage.is_some_and(is_over) {
+        if readings.check_flood().is_err() || usage.is_some_and(is_over) {
             child.kill();
         }
     }

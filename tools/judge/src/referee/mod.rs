@@ -1,13 +1,19 @@
 //! Referees. Each is a program of its own, so that a broken one harms nothing else. The judge sends it
 //! one JSON request per line, and as an interactor it runs the solution itself.
 
+mod panics;
+mod random;
 mod remote;
 mod serve;
+mod solution;
+mod stopwatch;
 
-pub(crate) use remote::Remote;
+pub use random::Random;
+pub(crate) use remote::RefereeProcess;
+pub use solution::{Solution, play};
 
-use crate::program::Launch;
-use crate::{Random, Ruling, Solution};
+use crate::Program;
+use cf_project::Ruling;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -61,9 +67,9 @@ pub(crate) enum Request {
     /// The roles that it fills.
     Describe,
     /// `CaseResult`.
-    Interact { solution: Launch, secret: String },
+    Interact { solution: Program, secret: String },
     /// `CaseResult`. The checker may start the solution again.
-    Check { solution: Launch, input: String, answer: Option<String>, output: String },
+    Check { solution: Program, input: String, answer: Option<String>, output: String },
     /// The case's text and the choices that made it. The generator repeats `choices` first.
     Generate { seed: u64, choices: Vec<u64>, large_turn: Option<u64> },
     /// The brute force's answer.

@@ -1,7 +1,8 @@
 //! The judge's side: a referee's process, started when it is first needed and again after it fails.
 
 use super::{REPLY_MARK, Request};
-use crate::{Fault, Role, Ruling};
+use crate::Role;
+use cf_project::{Fault, Ruling};
 use serde::de::DeserializeOwned;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -9,13 +10,13 @@ use std::process::{Child, Command, Stdio};
 
 const MARK_START: u8 = REPLY_MARK.as_bytes()[0];
 
-pub struct Remote {
+pub struct RefereeProcess {
     path: PathBuf,
     process: Option<Child>,
     roles: Option<Vec<Role>>,
 }
 
-impl Remote {
+impl RefereeProcess {
     pub fn new(path: &Path) -> Self {
         Self { path: path.to_owned(), process: None, roles: None }
     }
@@ -68,7 +69,7 @@ impl Remote {
     }
 }
 
-impl Drop for Remote {
+impl Drop for RefereeProcess {
     fn drop(&mut self) {
         self.stop();
     }

@@ -1,10 +1,10 @@
 //! The referee's side: answers the judge's requests.
 
-use super::{REPLY_MARK, Referee, Request};
-use crate::program::ROLE_LIMITS;
-use crate::stopwatch::Stopwatch;
-use crate::text::ending_in_newline;
-use crate::{Fault, Random, Role, Ruling, Solution, ending, panics, platform};
+use super::{REPLY_MARK, Referee, Request, panics, stopwatch};
+use crate::program::{ROLE_LIMITS, ROLE_STACK_BYTES};
+use crate::{Random, Role, Solution, ending, platform};
+use cf_project::text::ending_in_newline;
+use cf_project::{Fault, Ruling};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::process::exit;
@@ -12,8 +12,6 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-/// A brute force may recurse as deeply as a solution.
-const STACK_BYTES: usize = 256 << 20;
 const TICK: Duration = Duration::from_millis(25);
 
 impl Referee {
@@ -31,25 +29,22 @@ impl Referee {
                 io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
             exit(0)
         });
-        let overseer = Stopwatch::default();
-        let stopwatch: Stopwatch = overseer.clone();
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            for line in requests {
-                let answer = || panics::catch_panic(|| self.answer(&line, &stopwatch));
-                if let Err(fault) = stopwatch.time(ROLE_LIMITS.time, answer).flatten() {
-                    reply(Err::<(), Fault>(fault));
+        let worker =
+            thread::Builder::new().stack_size(ROLE_STACK_BYTES as usize).spawn(move || {
+                for line in requests {
+                    let answer = || panics::catch_panic(|| self.answer(&line));
+                    if let Err(fault) = stopwatch::time(ROLE_LIMITS.time, answer).flatten() {
+                        reply(Err::<(), Fault>(fault));
+                    }
                 }
-            }
-        });
-        reply(Err::<(), Fault>(
-            worker.map_or_else(Fault::of_referee, |_| wait_for_overrun(&overseer)),
-        ));
+            });
+        reply(Err::<(), Fault>(worker.map_or_else(Fault::of_referee, |_| wait_for_overrun())));
         exit(1)
     }
 
-    fn answer(&self, line: &str, stopwatch: &Stopwatch) -> Ruling {
+    fn answer(&self, line: &str) -> Ruling {
         // Passing on a large case is not the referee's work.
-        let request = stopwatch.pause(|| serde_json::from_str(line)).map_err(Fault::of_referee)?;
+        let request = stopwatch::pause(|| serde_json::from_str(line)).map_err(Fault::of_referee)?;
         match request {
             Request::Describe => {
                 let filled = [
@@ -62,12 +57,11 @@ impl Referee {
             }
             Request::Interact { solution, secret } => {
                 let interact = filled(self.interactor, Role::Interactor)?;
-                let solution = Solution::new(solution, stopwatch.clone());
-                reply(Ok(solution.interact(|solution| interact(&secret, solution))));
+                reply(Ok(Solution::new(solution).interact(|solution| interact(&secret, solution))));
             }
             Request::Check { solution, input, answer, output } => {
                 let check = filled(self.checker, Role::Checker)?;
-                let solution = Solution::new(solution, stopwatch.clone());
+                let solution = Solution::new(solution);
                 reply(
                     Ok(solution.check(output, |output| check(&input, answer.as_deref(), output))),
                 );
@@ -77,11 +71,11 @@ impl Referee {
                 random.large_turn = large_turn;
                 let text: String = filled(self.generator, Role::Generator)?(&mut random);
                 let choices: Option<Vec<u64>> = large_turn.is_none().then(|| random.into_choices());
-                stopwatch.pause(|| reply(Ok((ending_in_newline(text), choices))));
+                stopwatch::pause(|| reply(Ok((ending_in_newline(text), choices))));
             }
             Request::Solve { input, allowance } => {
                 let solve = filled(self.brute_force, Role::BruteForce)?;
-                reply(Ok(ending_in_newline(stopwatch.time(allowance, || solve(&input)))));
+                reply(Ok(ending_in_newline(stopwatch::time(allowance, || solve(&input)))));
             }
         }
         Ok(())
@@ -89,10 +83,10 @@ impl Referee {
 }
 
 /// Returns once the referee has taken more time or memory than a role may.
-fn wait_for_overrun(stopwatch: &Stopwatch) -> Fault {
+fn wait_for_overrun() -> Fault {
     loop {
         thread::sleep(TICK);
-        if let Err(fault) = stopwatch.advance(TICK) {
+        if let Err(fault) = stopwatch::advance(TICK) {
             return fault;
         }
         if platform::own_peak_memory() > ROLE_LIMITS.memory_bytes {

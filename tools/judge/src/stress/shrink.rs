@@ -1,137 +1,121 @@
-//! Searches for the smallest list of choices that still makes a failing case.
+//! Replaces a failing case by a smaller one with the same verdict, within a budget.
 
-/// The first few choices of a generator usually set the case's size and shape.
-const LEADING: usize = 4;
-const REDRAWS: u64 = 12;
+use super::choices::{self, Shrinkable};
+use super::{JudgedCase, StressTest};
+use crate::Judge;
+use crate::roles::Generated;
+use cf_project::Case;
+use std::collections::HashSet;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-pub trait Shrinkable {
-    /// The choices of the best case so far.
-    fn choices(&self) -> &[u64];
-    /// Tries a case, and keeps it if it is smaller and fails alike. Choices that run out are drawn
-    /// from `seed`.
-    fn attempt(&mut self, choices: Vec<u64>, seed: u64) -> bool;
-    fn out_of_budget(&self) -> bool;
+const ATTEMPTS: u32 = 10_000;
+const TIME: Duration = Duration::from_secs(20);
+/// An outside generator's case cannot be shrunk, so this many more are looked at.
+const FURTHER_CASES: u64 = 200;
+
+/// Why shrinking ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shrunk {
+    Fully,
+    OutOfBudget,
+    Interrupted,
 }
 
-pub fn shrink(case: &mut impl Shrinkable) {
-    loop {
-        let before = case.choices().to_vec();
-        redraw_smaller(case);
-        zero_blocks(case);
-        delete_items(case);
-        lower_values(case);
-        if case.choices() == before || case.out_of_budget() {
-            return;
+impl StressTest {
+    /// Leaves the smallest case found in `failure`, and gives each smaller one to `on_smaller` as it is
+    /// found. It stops early once `interrupted` is set.
+    pub fn shrink(
+        &self,
+        failure: &mut JudgedCase,
+        interrupted: &AtomicBool,
+        on_smaller: &mut dyn FnMut(&Case),
+    ) -> Shrunk {
+        let mut search = Search {
+            test: self,
+            judge: self.setup.judge(),
+            best: failure,
+            on_smaller,
+            passed: HashSet::new(),
+            attempts: 0,
+            deadline: Instant::now() + TIME,
+            interrupted,
+        };
+        if search.best.choices.is_some() {
+            choices::shrink(&mut search);
+        } else {
+            search.look_further();
+        }
+        match search.out_of_budget() {
+            _ if interrupted.load(Relaxed) => Shrunk::Interrupted,
+            true => Shrunk::OutOfBudget,
+            false => Shrunk::Fully,
         }
     }
 }
 
-/// Lowers a leading choice and draws the rest afresh, since a new size changes what the rest means.
-fn redraw_smaller(case: &mut impl Shrinkable) {
-    for index in 0..LEADING {
-        let mut value = 0;
-        while case.choices().get(index).is_some_and(|&now| value < now) && !case.out_of_budget() {
-            let start = [&case.choices()[..index], &[value]].concat();
-            let _ = (1..=REDRAWS).any(|seed| case.attempt(start.clone(), seed));
-            value = if value < 16 { value + 1 } else { value.saturating_mul(2) };
-        }
-    }
+struct Search<'a> {
+    test: &'a StressTest,
+    judge: Judge,
+    best: &'a mut JudgedCase,
+    on_smaller: &'a mut dyn FnMut(&Case),
+    /// Hashes of the cases that are known not to fail alike.
+    passed: HashSet<u64>,
+    attempts: u32,
+    deadline: Instant,
+    interrupted: &'a AtomicBool,
 }
 
-fn zero_blocks(case: &mut impl Shrinkable) {
-    let mut width = case.choices().len().next_power_of_two();
-    while width > 0 {
-        // Blocks are counted from the end, so that the leading choices are the last to be touched.
-        let mut end = case.choices().len();
-        while end > 0 && !case.out_of_budget() {
-            end = end.min(case.choices().len());
-            let block = end.saturating_sub(width)..end;
-            end = block.start;
-            if case.choices()[block.clone()].iter().any(|&choice| choice > 0) {
-                let mut choices = case.choices().to_vec();
-                choices[block].fill(0);
-                case.attempt(choices, 0);
-            }
-        }
-        width /= 2;
-    }
-}
-
-/// Deletes an item of a list, which takes a few choices, along with one from the list's length.
-fn delete_items(case: &mut impl Shrinkable) {
-    const LONGEST: usize = 300;
-    for (length, width) in (0..LEADING).flat_map(|length| (1..=3).map(move |width| (length, width)))
-    {
-        let mut start = length + 1;
-        while (start + width..=LONGEST).contains(&case.choices().len())
-            && case.choices()[length] > 0
-            && !case.out_of_budget()
-        {
-            let mut choices = case.choices().to_vec();
-            choices[length] -= 1;
-            choices.drain(start..start + width);
-            if !case.attempt(choices, 0) {
-                start += 1;
-            }
-        }
-    }
-}
-
-fn lower_values(case: &mut impl Shrinkable) {
-    for index in 0..case.choices().len() {
-        let mut low = 0;
-        while let Some(&high) = case.choices().get(index).filter(|&&high| low < high) {
-            if case.out_of_budget() {
-                return;
-            }
-            let middle = low + (high - low) / 2;
-            let mut choices = case.choices().to_vec();
-            choices[index] = middle;
-            if !case.attempt(choices, 0) {
-                low = middle + 1;
+impl Search<'_> {
+    fn look_further(&mut self) {
+        for number in self.best.number + 1..=self.best.number + FURTHER_CASES {
+            if !self.out_of_budget()
+                && let Ok(generated) = self.test.generate(&mut self.judge, number)
+                && Some(generated.0.len()) < self.best.case.as_ref().map(Case::text).map(str::len)
+            {
+                self.keep_if_failing(generated);
             }
         }
     }
+
+    fn keep_if_failing(&mut self, generated: Generated) -> bool {
+        let hash: u64 = self.passed.hasher().hash_one(&generated.0);
+        if self.passed.contains(&hash) {
+            return false;
+        }
+        let judged: JudgedCase = self.test.judge(&mut self.judge, self.best.number, generated);
+        // On Windows, Ctrl-C reaches the solution too, and its end would pass for a crash.
+        if judged.result.verdict() != self.best.result.verdict() || self.interrupted.load(Relaxed) {
+            self.passed.insert(hash);
+            return false;
+        }
+        judged.case.iter().for_each(&mut self.on_smaller);
+        *self.best = judged;
+        true
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::{Shrinkable, shrink};
-    use crate::Random;
-
-    /// A list of numbers that fails if it holds a 700 or more, later followed by a 50 or less.
-    struct List(Vec<u64>, Vec<u32>);
-
-    impl Shrinkable for List {
-        fn choices(&self) -> &[u64] {
-            &self.0
-        }
-
-        fn attempt(&mut self, choices: Vec<u64>, seed: u64) -> bool {
-            let mut random = Random::replaying(seed, choices);
-            let items: Vec<u32> = (0..random.int(1..=100)).map(|_| random.int(1..=1000)).collect();
-            let choices = random.into_choices();
-            let fails = items.iter().skip_while(|&&item| item < 700).any(|&item| item <= 50);
-            let better =
-                fails && (self.0.is_empty() || (choices.len(), &choices) < (self.0.len(), &self.0));
-            if better {
-                *self = List(choices, items);
-            }
-            better
-        }
-
-        fn out_of_budget(&self) -> bool {
-            false
-        }
+impl Shrinkable for Search<'_> {
+    fn choices(&self) -> &[u64] {
+        self.best.choices.as_deref().unwrap_or_default()
     }
 
-    #[test]
-    fn a_list_shrinks_to_its_smallest_failing_form() {
-        for seed in 0..20 {
-            let mut list = List(Vec::new(), Vec::new());
-            assert!((seed * 100..).any(|seed| list.attempt(Vec::new(), seed)));
-            shrink(&mut list);
-            assert_eq!(list.1, [700, 1]);
+    fn attempt(&mut self, choices: Vec<u64>, seed: u64) -> bool {
+        if self.out_of_budget() {
+            return false;
         }
+        self.attempts += 1;
+        let Ok((text, Some(choices))) = self.judge.roles.generate(seed, choices, None) else {
+            return false;
+        };
+        (choices.len(), choices.as_slice()) < (self.choices().len(), self.choices())
+            && self.keep_if_failing((text, Some(choices)))
+    }
+
+    fn out_of_budget(&self) -> bool {
+        self.attempts >= ATTEMPTS
+            || Instant::now() >= self.deadline
+            || self.interrupted.load(Relaxed)
     }
 }

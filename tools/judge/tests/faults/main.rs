@@ -1,8 +1,10 @@
 //! Each way in which a solution or referee can misbehave, with a real process.
 
-use cf_judge::{
-    Case, ChildGuard, Config, Judge, Program, Report, Ruling, Solution, Verdict, play, wrong,
-};
+mod keeper;
+
+use cf_judge::stress::StressTest;
+use cf_judge::{CaseResult, ChildGuard, Program, Ruling, Setup, Solution, play, wrong};
+use cf_project::{Case, Config, Verdict};
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
@@ -21,9 +23,13 @@ fn unhurried(mode: &str) -> Program {
     program(mode, 20_000)
 }
 
-fn batch(program: Program, input: &str, answer: &str) -> Report {
+fn batch(program: Program, input: &str, answer: &str) -> CaseResult {
     let case = Case::Batch { input: input.to_owned(), answer: Some(answer.to_owned()) };
-    Judge::new(program, None).judge(&case).unwrap()
+    Setup::of_program(program, None).judge().examine(&case, true).unwrap()
+}
+
+fn refereed_echo() -> Setup {
+    Setup::of_program(unhurried("echo"), Some(MISBEHAVE.into()))
 }
 
 /// Replies to `? 1` at length, so that unread replies soon fill a pipe.
@@ -38,9 +44,9 @@ fn interactor(solution: &mut Solution) -> Ruling {
 }
 
 #[track_caller]
-fn assert_ruled(report: &Report, verdict: Verdict, text: &str) {
-    let explanation = report.explanation();
-    assert_eq!(report.verdict, verdict, "{explanation}");
+fn assert_ruled(result: &CaseResult, verdict: Verdict, text: &str) {
+    let explanation = result.explanation();
+    assert_eq!(result.verdict(), verdict, "{explanation}");
     assert!(explanation.contains(text), "no `{text}` in:\n{explanation}");
     assert!(explanation.len() < 2500, "too long:\n{explanation}");
 }
@@ -54,9 +60,9 @@ fn both_sides_waiting_is_idle_with_a_hint() {
 
 #[test]
 fn endless_queries_are_wrong_even_if_no_reply_is_read() {
-    let report = play(&unhurried("ask-without-reading"), interactor);
-    assert_ruled(&report, Verdict::WrongAnswer, "too many queries");
-    assert_ruled(&report, Verdict::WrongAnswer, "solution: ? 1");
+    let result = play(&unhurried("ask-without-reading"), interactor);
+    assert_ruled(&result, Verdict::WrongAnswer, "too many queries");
+    assert_ruled(&result, Verdict::WrongAnswer, "solution: ? 1");
 }
 
 #[test]
@@ -77,10 +83,10 @@ fn endless_output_is_cut_off() {
     for mode in ["endless-line", "ask-without-reading"] {
         assert_ruled(&batch(unhurried(mode), "", "1"), Verdict::OutputLimit, "limit of 1 MB");
     }
-    let report = batch(unhurried("endless-stderr"), "", "1");
-    assert_ruled(&report, Verdict::OutputLimit, "limit of 4 MB to stderr");
-    let report = play(&unhurried("endless-line"), interactor);
-    assert_ruled(&report, Verdict::OutputLimit, "limit of 64 MB");
+    let result = batch(unhurried("endless-stderr"), "", "1");
+    assert_ruled(&result, Verdict::OutputLimit, "limit of 4 MB to stderr");
+    let result = play(&unhurried("endless-line"), interactor);
+    assert_ruled(&result, Verdict::OutputLimit, "limit of 64 MB");
 }
 
 #[test]
@@ -94,25 +100,25 @@ fn endless_work_ends_at_the_time_limit() {
 #[test]
 fn an_illegal_query_is_wrong_whichever_process_ends_first() {
     for head_start in [0, 0, 0, 1, 5, 200] {
-        let report = play(&unhurried("illegal-then-crash"), |solution| {
+        let result = play(&unhurried("illegal-then-crash"), |solution| {
             std::thread::sleep(Duration::from_millis(head_start));
             interactor(solution)
         });
-        assert_ruled(&report, Verdict::WrongAnswer, "an illegal query");
+        assert_ruled(&result, Verdict::WrongAnswer, "an illegal query");
     }
 }
 
 #[test]
 fn line_ends_trailing_spaces_and_stderr_do_not_count() {
-    let report = batch(unhurried("echo-with-noise"), "1 2\n3\n", "1 2\r\n3\r\n\r\n");
-    assert_ruled(&report, Verdict::Accepted, "");
+    let result = batch(unhurried("echo-with-noise"), "1 2\n3\n", "1 2\r\n3\r\n\r\n");
+    assert_ruled(&result, Verdict::Accepted, "");
 }
 
 #[test]
 fn a_wrong_answer_shows_its_line_and_a_diff() {
-    let report = batch(unhurried("echo"), "1\n5\n3\n", "1\n2\n3\n");
-    assert_ruled(&report, Verdict::WrongAnswer, "line 2: expected `2`, found `5`");
-    assert_ruled(&report, Verdict::WrongAnswer, "- 2\n  + 5");
+    let result = batch(unhurried("echo"), "1\n5\n3\n", "1\n2\n3\n");
+    assert_ruled(&result, Verdict::WrongAnswer, "line 2: expected `2`, found `5`");
+    assert_ruled(&result, Verdict::WrongAnswer, "- 2\n  + 5");
 }
 
 #[test]
@@ -149,23 +155,23 @@ fn memory_is_limited() {
 )]
 fn the_stack_is_256_mb() {
     assert_ruled(&batch(unhurried("recurse-200-mb"), "", "200"), Verdict::Accepted, "");
-    let report = batch(unhurried("recurse-forever"), "", "");
-    assert_ruled(&report, Verdict::RuntimeError, "stack overflow");
+    let result = batch(unhurried("recurse-forever"), "", "");
+    assert_ruled(&result, Verdict::RuntimeError, "stack overflow");
 }
 
 #[test]
 fn a_referees_failure_is_not_the_solutions() {
-    let mut judge = Judge::new(unhurried("echo"), Some(Path::new(MISBEHAVE)));
-    let mut judge = |secret: &str| judge.judge(&Case::Secret(secret.to_owned())).unwrap();
+    let mut judge = refereed_echo().judge();
+    let mut judge = |secret: &str| judge.examine(&Case::Secret(secret.to_owned()), true).unwrap();
     for (secret, cause) in [
         ("panic", "a planted panic"),
         ("exit", "ended without a ruling"),
         ("invalid", "the case is not valid: n is 0"),
         ("spin", "more than 10 s"),
     ] {
-        let report = judge(secret);
-        assert_ruled(&report, Verdict::RefereeFailed, "the referee failed, not the solution");
-        assert_ruled(&report, Verdict::RefereeFailed, cause);
+        let result = judge(secret);
+        assert_ruled(&result, Verdict::RefereeFailed, "the referee failed, not the solution");
+        assert_ruled(&result, Verdict::RefereeFailed, cause);
         assert_ruled(&judge("the next case"), Verdict::Accepted, "");
     }
 }
@@ -173,21 +179,21 @@ fn a_referees_failure_is_not_the_solutions() {
 #[test]
 #[ignore = "takes 4 GB of memory"]
 fn a_referees_memory_is_capped() {
-    let mut judge = Judge::new(unhurried("echo"), Some(Path::new(MISBEHAVE)));
-    let report = judge.judge(&Case::Secret("take-all-memory".to_owned())).unwrap();
-    assert_ruled(&report, Verdict::RefereeFailed, "memory limit of 4096 MB");
+    let mut judge = refereed_echo().judge();
+    let result = judge.examine(&Case::Secret("take-all-memory".to_owned()), true).unwrap();
+    assert_ruled(&result, Verdict::RefereeFailed, "memory limit of 4096 MB");
 }
 
 #[test]
-fn the_first_releases_stress_finds_and_shrinks_a_failure() {
-    use cf_judge::stress::{Outcome, Stress};
-    let (program, referee) = (unhurried("echo"), MISBEHAVE.into());
-    let stress = Stress { program, referee, seed: 1, cases: Some(100), time: None };
-    let Outcome::Failed(mut failure) = stress.hunt(|| ()).unwrap() else { panic!("none failed") };
-    stress.shrink(&mut failure);
-    assert_ruled(&failure.report, Verdict::WrongAnswer, "too large");
+fn a_failure_is_found_and_each_smaller_one_is_handed_over() {
+    let setup = refereed_echo();
+    let test = StressTest { setup, seed: 1, cases: Some(100), time: None, is_large: false };
+    let mut failure = test.run(|_| ()).unwrap();
+    let mut smaller = Vec::new();
+    test.shrink(&mut failure, &false.into(), &mut |case| smaller.push(case.text().to_owned()));
+    assert_ruled(&failure.result, Verdict::WrongAnswer, "too large");
     assert_eq!(failure.case.unwrap().text(), "500\n");
-    let _: (Option<cf_judge::Build>, Option<String>) = (None, cf_judge::stack_link_arg(1 << 20));
+    assert_eq!(smaller.last().unwrap(), "500\n");
 }
 
 fn listener() -> (TcpListener, String) {
@@ -228,7 +234,8 @@ fn cancelling_a_job_ends_all_but_a_server() {
     let listeners = [(); 3].map(|()| listener());
     let addresses = listeners.iter().map(|(_, address)| address.clone());
     let arguments = ["job".to_owned()].into_iter().chain(addresses).collect();
-    let (mut job, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
+    let (mut job, _input, _pipes) =
+        ChildGuard::spawn_with_input(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
     let [mut server, compiler, solutions_child] = listeners.map(|(own, _)| own.accept().unwrap().0);
     assert!(!job.has_ended());
     drop(job);
@@ -243,7 +250,8 @@ fn cancelling_a_job_ends_all_but_a_server() {
 fn a_job_has_ended_while_a_server_holds_its_pipes() {
     let (listener, address) = listener();
     let arguments = vec!["leave-a-server".to_owned(), address];
-    let (mut job, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
+    let (mut job, _input, _pipes) =
+        ChildGuard::spawn_with_input(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
     let _server = listener.accept().unwrap();
     assert!((0..6000).any(|_| {
         std::thread::sleep(Duration::from_millis(10));

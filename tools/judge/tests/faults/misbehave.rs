@@ -8,6 +8,7 @@ use std::process::{Command, exit};
 use std::time::Duration;
 
 fn main() -> io::Result<()> {
+    cf_judge::run_keeper_if_asked();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let Some(mode) = arguments.first() else {
         Referee::new().generator(generate).interactor(faulty_referee).run()
@@ -63,7 +64,7 @@ fn main() -> io::Result<()> {
                 .args(["leave-a-server", &arguments[1]])
                 .status()?;
             start_holder(&arguments[2], false)?;
-            let limits = cf_judge::Config { time_limit_ms: Some(600_000), ..Default::default() };
+            let limits = cf_project::Config { time_limit_ms: Some(600_000), ..Default::default() };
             let mut program = cf_judge::Program::new(std::env::current_exe()?, limits.limits());
             program.args = vec!["keep-a-server".to_owned(), arguments[3].clone()];
             cf_judge::play(&program, |solution| solution.read_line("a line").map(drop));
@@ -74,7 +75,7 @@ fn main() -> io::Result<()> {
             sleep();
         }
         "judge-a-holder" => {
-            let limits = cf_judge::Config { time_limit_ms: Some(600_000), ..Default::default() };
+            let limits = cf_project::Config { time_limit_ms: Some(600_000), ..Default::default() };
             let mut program = cf_judge::Program::new(std::env::current_exe()?, limits.limits());
             program.args = vec!["hold".to_owned(), arguments[1].clone()];
             cf_judge::play(&program, |solution| solution.read_line("a line").map(drop));

@@ -2,7 +2,7 @@
 
 mod save;
 
-pub use save::{find, save, save_as};
+pub use save::{find, free_name, save, save_as};
 
 use crate::{Config, Kind, Problem, text};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -63,6 +63,14 @@ impl Sample {
         Ok(match answer {
             None if has(&self.path, "secret") => Case::Secret(text::with_lf(&content)),
             _ => Case::Batch { input: content, answer: answer.as_deref().map(text::with_lf) },
+        })
+    }
+
+    /// Whether it has the case's input, and its answer if the case has one.
+    pub fn holds(&self, case: &Case) -> bool {
+        self.read().is_ok_and(|own| {
+            text::with_lf(own.text()) == text::with_lf(case.text())
+                && case.answer().is_none_or(|answer| own.answer() == Some(&text::with_lf(answer)))
         })
     }
 

@@ -9,10 +9,10 @@ use crate::paste::{Checks, Paste, Suite, Trial};
 use crate::status::Status;
 use crate::verdicts::{Table, Tally};
 use anyhow::{Context, Result, anyhow};
-use cf_judge::samples;
-use cf_judge::{CaseResult, Judge, Plan, Problem, Profile, Project, Purpose, Setup, Verdict};
+use cf_judge::{Judge, Purpose, Setup};
+use cf_project::samples;
 use cf_project::{Before, Inputs};
-use std::collections::HashSet;
+use cf_project::{Problem, Profile, Project, Verdict};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -57,7 +57,7 @@ fn run(project: &Project, order: &Order, forecast: Forecast) -> Result<()> {
     let before: Before = project.before_judging(problem);
     send(&Message::Read(before.inputs()));
     if order.task == Task::Stress {
-        return stress::endless(project, problem).map(drop);
+        return stress::run_for(project, problem, false).map(drop);
     }
 
     // Nothing waits for this thread if a sample fails.
@@ -95,7 +95,7 @@ fn run(project: &Project, order: &Order, forecast: Forecast) -> Result<()> {
         say(format!("no paste for {}", problem.name));
     }
     send(&Message::Settled);
-    run.name_overflows().context("not checked for overflow")
+    Ok(())
 }
 
 struct Run<'a> {
@@ -113,9 +113,8 @@ impl Run<'_> {
     /// A fault in what would check the solution is shown, and does not end the job.
     fn build(&mut self) -> Result<()> {
         let Self { project, problem, .. } = *self;
-        let solution: Option<Profile> = Some(Profile::Release);
-        let plan = Plan { purpose: Purpose::Samples, solution, finds_overflow: false };
-        let fault = match Setup::prepare(project, problem, &plan) {
+        let site = cf_project::Site::codeforces();
+        let fault = match Setup::prepare(project, problem, &Purpose::Samples, site) {
             Ok(prepared) => prepared.map(|setup| self.setup = Some(setup)).err(),
             Err(error) => {
                 // If the error was the solution's own, it comes again.
@@ -176,21 +175,6 @@ impl Run<'_> {
         let Paste { bundle, report } = Paste::new(bundle, site, checks);
         let text: String = bundle.text().to_owned();
         send(&Message::Paste(Ready { text, report, language: bundle.language(), caveat }));
-        Ok(())
-    }
-
-    fn name_overflows(self) -> Result<()> {
-        let Some(setup) = self.setup.filter(|_| !self.trials.is_empty()) else { return Ok(()) };
-        let mut judge: Judge = setup.with_checks(self.project, self.problem)?.judge();
-        let mut said: HashSet<String> = HashSet::new();
-        for Trial { sample, tested } in self.trials {
-            let findings: CaseResult =
-                judge.recheck(&sample.read()?, tested.unwrap_or_default())?;
-            if let Some(note) = explain::overflow_note(&findings).filter(|n| said.insert(n.clone()))
-            {
-                say(format!("{}/{}  {note}", self.problem.name, sample.name));
-            }
-        }
         Ok(())
     }
 }

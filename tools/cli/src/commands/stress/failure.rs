@@ -1,28 +1,40 @@
-//! Shrinks a failing case, shows it, and saves it.
+//! Saves a failing case, shrinks it, and shows it.
 
 use crate::display::{self, say};
-use crate::explain;
 use crate::status::Status;
-use anyhow::{Context, Result};
-use cf_judge::stress::{Failure, Shrunk, StressTest};
-use cf_judge::{Case, Problem, Project, Verdict, samples};
+use anyhow::Result;
+use cf_judge::stress::{JudgedCase, Shrunk, StressTest};
+use cf_project::samples::{self, Sample};
+use cf_project::{Case, Problem, Project, Verdict};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub fn shrink_and_save(
     project: &Project,
     problem: &Problem,
-    hunt: &StressTest,
-    mut failure: Failure,
+    test: &StressTest,
+    mut failure: JudgedCase,
 ) -> Result<Status> {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    let verdict: Verdict = failure.findings.verdict();
-    let blames_solution: bool = verdict != Verdict::RefereeFailed;
-    let is_shrunk: bool = blames_solution && !hunt.is_large;
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed)).context("cannot handle Ctrl-C")?;
+    let (name, verdict): (&str, Verdict) = (&problem.name, failure.result.verdict());
+    let blames_solution: bool = !matches!(verdict, Verdict::RefereeFailed | Verdict::CompileError);
+    let is_shrunk: bool = blames_solution && !test.is_large;
+    let earlier: Vec<Sample> = samples::with_strays(problem)?.0;
+    let (folder, stem): (PathBuf, String) = match test.is_large {
+        true => (project.root.join("target").join("stress"), format!("{name}-large")),
+        false => (problem.samples.clone(), samples::free_name(problem, samples::STRESS_PREFIX)),
+    };
+    // The case is saved at once and after each step, so that even a kill loses nothing.
+    let save = |case: &Case| samples::save_as(&folder, &stem, case);
+    let mut saved: Option<Result<Vec<PathBuf>>> =
+        failure.case.as_ref().filter(|_| blames_solution).map(save);
+    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
     say(format!("{} on case {}", display::verdict(verdict), failure.number));
     if is_shrunk {
-        match display::busy("shrinking", || hunt.shrink(&mut failure, &INTERRUPTED)) {
+        let mut on_smaller = |case: &Case| saved = Some(save(case));
+        match display::busy("shrinking", || {
+            test.shrink(&mut failure, &INTERRUPTED, &mut on_smaller)
+        }) {
             Shrunk::Fully => {}
             Shrunk::OutOfBudget => say("shrinking ran out of its budget; a smaller case may exist"),
             Shrunk::Interrupted => say("shrinking was interrupted; a smaller case may exist"),
@@ -32,30 +44,20 @@ pub fn shrink_and_save(
         say(if is_shrunk { "the smallest failing case found:" } else { "the case:" });
         display::say_indented(&display::case(case.text()));
     }
-    say(failure.findings.report().explanation());
-    explain::overflow_note(&failure.findings).inspect(|note| say(note));
-    display::say_hint(&failure.findings, "");
-    if let Some(case) = failure.case.filter(|_| blames_solution) {
-        say(save(project, problem, hunt, &case)?);
+    say(failure.result.explanation());
+    display::say_hint(&failure.result, "");
+
+    let Some((files, case)) = saved.transpose()?.zip(failure.case) else {
+        return Ok(verdict.into());
+    };
+    if let Some(twin) = earlier.iter().find(|sample| is_shrunk && sample.holds(&case)) {
+        files.iter().rev().try_for_each(std::fs::remove_file)?;
+        say(format!("already saved as samples/{name}/{}", twin.name));
+    } else {
+        let files: Vec<String> =
+            files.iter().map(|path| display::relative(path, &project.root).to_string()).collect();
+        let again = test.is_large.then(|| format!("; `cargo judge {name} {}` runs it", files[0]));
+        say(format!("saved as {}{}", files.join(" and "), again.unwrap_or_default()));
     }
     Ok(verdict.into())
-}
-
-fn save(project: &Project, problem: &Problem, hunt: &StressTest, case: &Case) -> Result<String> {
-    let name: &str = &problem.name;
-    let saved: Vec<PathBuf> = if hunt.is_large {
-        samples::save_as(
-            &project.root.join("target").join("stress"),
-            &format!("{name}-large"),
-            case,
-        )?
-    } else if let Some(sample) = samples::find(problem, case) {
-        return Ok(format!("already saved as samples/{name}/{}", sample.name));
-    } else {
-        samples::save(problem, samples::STRESS_PREFIX, case)?
-    };
-    let files: Vec<String> =
-        saved.iter().map(|path| display::relative(path, &project.root).to_string()).collect();
-    let again = hunt.is_large.then(|| format!("; `cargo judge {name} {}` runs it", files[0]));
-    Ok(format!("saved as {}{}", files.join(" and "), again.unwrap_or_default()))
 }

@@ -3,26 +3,25 @@
 mod brute_force;
 mod failure;
 mod progress;
-mod seen;
 
 use crate::display::{self, say};
 use crate::explain;
 use crate::status::Status;
 use anyhow::{Result, ensure};
-use cf_judge::stress::{Outcome, StressTest};
-use cf_judge::{Plan, Problem, Profile, Project, Purpose, Role, Setup, Usage};
-use cf_project::Config;
+use cf_judge::stress::{JudgedCase, StressTest};
+use cf_judge::{Purpose, Role, Setup, Usage};
+use cf_project::threads::locked;
+use cf_project::{Config, Problem, Project};
 use failure::shrink_and_save;
 use progress::Progress;
-use seen::{Seen, worst};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 const DEFAULT_CASES: u64 = 1000;
 const DEFAULT_LARGE_CASES: u64 = 3;
 
-/// StressTest for a failing case, shrink it, and save it as a sample
+/// Look for a failing case, shrink it, and save it as a sample
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:
   cargo stress my-problem --seconds 10
@@ -49,7 +48,7 @@ pub struct Options {
     /// Stop after this long
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     seconds: Option<Duration>,
-    /// Set by a round, which has no terminal for a bar, and ends the hunt itself.
+    /// Set by a round, which has no terminal for a bar, and ends the test itself.
     #[arg(skip)]
     is_endless: bool,
 }
@@ -67,53 +66,58 @@ pub fn run(options: &Options) -> Result<Status> {
     stress(&project, &problem, options)
 }
 
-/// The default hunt, until a case fails.
-pub fn endless(project: &Project, problem: &Problem) -> Result<Status> {
-    stress(project, problem, &Options { is_endless: true, ..Options::default() })
+/// A round's stress test: until a case fails, or else what `--large` does.
+pub fn run_for(project: &Project, problem: &Problem, is_large: bool) -> Result<Status> {
+    stress(
+        project,
+        problem,
+        &Options { is_endless: !is_large, large: is_large, ..Options::default() },
+    )
 }
 
 fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Status> {
     let name: &str = &problem.name;
     let against = options.against.as_ref().map(|other| brute_force::find(project, problem, other));
     let against: Option<PathBuf> = against.transpose()?;
-    let rival: Option<Problem> = against.as_ref().and_then(|source| project.problem_at(source));
+    let other: Option<Problem> = against.as_ref().and_then(|source| project.problem_at(source));
     ensure!(
-        may_generate(problem)? || rival.as_ref().map_or(Ok(false), may_generate)?,
+        may_generate(problem)? || other.as_ref().map_or(Ok(false), may_generate)?,
         "{name} has no referee or generator; `cargo new-problem {name} --add-referee brute-force` \
          starts one, or name a generator in problem.toml"
     );
     let purpose = if options.large { Purpose::Limits } else { Purpose::Stress { against } };
-    let plan = Plan { purpose, solution: Some(Profile::Release), finds_overflow: true };
-    let mut hunt: StressTest = match Setup::prepare(project, problem, &plan)? {
-        Ok(setup) => options.hunt(setup),
+    let site = Config::read(&problem.samples)?.site()?;
+    let mut test: StressTest = match Setup::prepare(project, problem, &purpose, site)? {
+        Ok(setup) => options.stress_test(setup),
         Err(fault) => return Ok(explain::build_failure(problem, &fault).into()),
     };
-    hunt.setup.warnings.iter().for_each(display::warn);
+    test.setup.warnings.iter().for_each(display::warn);
 
-    let lender: Option<Problem> = rival.filter(|_| !hunt.has(Role::Generator));
-    if let Some(lender) = &lender {
-        let plan = Plan { purpose: Purpose::Limits, solution: None, finds_overflow: false };
-        hunt.setup = match Setup::prepare(project, lender, &plan)? {
-            Ok(lent) => hunt.setup.with_generator_of(lent),
-            Err(fault) => return Ok(explain::build_failure(lender, &fault).into()),
-        };
+    let owner: Option<Problem> = other.filter(|_| !test.has(Role::Generator));
+    if let Some(owner) = &owner
+        && let Err(fault) = test.setup.borrow_generator(project, owner)?
+    {
+        return Ok(explain::build_failure(owner, &fault).into());
     }
-    ensure!(hunt.has(Role::Generator), "the referee has no generator, and problem.toml names none");
+    ensure!(test.has(Role::Generator), "the referee has no generator, and problem.toml names none");
     ensure!(
         options.against.is_none()
-            || !hunt.has(Role::Interactor)
-            || hunt.setup.config.interactor.is_some(),
+            || !test.has(Role::Interactor)
+            || test.setup.config.interactor.is_some(),
         "--against has no use here: the referee's interactor takes no answer"
     );
+    let is_ruled: bool = test.has(Role::Checker) || test.has(Role::Interactor);
+    if test.setup.config.several_answers && !is_ruled && !options.large {
+        say(display::note("several answers are right, so only a checker could find a wrong one"));
+    }
     // An easy version's solution need not pass the hard one's samples, unless it gets the hard one's cases.
-    if !options.no_check && !brute_force::passes_samples(&hunt, lender.as_ref().unwrap_or(problem))?
-    {
+    if !options.no_check && !brute_force::passes_samples(&test, owner.as_ref().unwrap_or(problem)) {
         return Ok(Status::Unusable);
     }
-    let origin = lender.map(|lender| format!(", with the generator of {}", lender.name));
+    let origin = owner.map(|owner| format!(", with the generator of {}", owner.name));
     let until: &str = if options.is_endless { ", until a case fails" } else { "" };
-    say(format!("{name}: seed {}{}{until}", hunt.seed, origin.unwrap_or_default()));
-    run_hunt(project, problem, &hunt)
+    say(format!("{name}: seed {}{}{until}", test.seed, origin.unwrap_or_default()));
+    run_cases(project, problem, &test)
 }
 
 /// Only a referee that is built can tell whether it has a generator.
@@ -122,7 +126,7 @@ fn may_generate(problem: &Problem) -> Result<bool> {
 }
 
 impl Options {
-    fn hunt(&self, setup: Setup) -> StressTest {
+    fn stress_test(&self, setup: Setup) -> StressTest {
         let usual: u64 = if self.large { DEFAULT_LARGE_CASES } else { DEFAULT_CASES };
         let is_counted: bool = self.seconds.is_none() && !self.is_endless;
         StressTest {
@@ -135,31 +139,22 @@ impl Options {
     }
 }
 
-fn run_hunt(project: &Project, problem: &Problem, hunt: &StressTest) -> Result<Status> {
-    let state = Mutex::new((Progress::of(hunt), Seen::default()));
-    let outcome = hunt.run(|number, case, findings| {
-        let (progress, seen) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-        seen.add(number, case, findings);
-        if let Some(line) = progress.count_case() {
-            seen.show_overflows(number);
-            say(format!("{}: {line}", problem.name));
-        }
-    });
-    let (progress, mut seen) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let seconds: f64 = progress.finish().as_secs_f64();
-    let status: Result<Status> = match outcome? {
-        Outcome::Passed { cases } => {
-            seen.show_overflows(u64::MAX);
-            let scope: &str = if seen.is_unchecked { ", for crashes and limits only" } else { "" };
-            say(format!("passed: {} in {seconds:.1} s{scope}", display::count(cases, "case")));
+fn run_cases(project: &Project, problem: &Problem, test: &StressTest) -> Result<Status> {
+    let progress = Mutex::new(Progress::of(test));
+    let failure: Option<JudgedCase> =
+        test.run(|result| locked(&progress).add(&problem.name, result));
+    display::flash("");
+    let mut progress = locked(&progress);
+    let status: Result<Status> = match failure {
+        None => {
+            progress.say_passed();
             Ok(Status::Success)
         }
-        Outcome::Failed(failure) => {
-            seen.worst = Usage::peak(seen.worst, failure.findings.usage);
-            seen.show_overflows(failure.number);
-            shrink_and_save(project, problem, hunt, *failure)
+        Some(failure) => {
+            progress.worst = Usage::peak(progress.worst, failure.result.usage);
+            shrink_and_save(project, problem, test, failure)
         }
     };
-    say(worst(seen.worst, hunt.setup.program.limits));
+    progress.say_worst(test.setup.program.limits);
     status
 }

@@ -1,6 +1,6 @@
 //! Turns a referee's panic into a failure of the referee.
 
-use crate::{Fault, Ruling};
+use cf_project::{Fault, Ruling};
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 

@@ -1,27 +1,26 @@
 //! The referee's handle on a running solution.
 
-use crate::ending::rule_on_code;
-use crate::panics::catch_panic;
+use super::panics::catch_panic;
+use super::stopwatch;
+use crate::ending::expect_zero;
 use crate::process::{Process, Step};
-use crate::program::Launch;
-use crate::stopwatch::Stopwatch;
-use crate::text::{clip, ending_in_newline};
 use crate::transcript::Transcript;
-use crate::{CaseResult, Program, Report, Ruling, wrong};
+use crate::{CaseResult, Program};
+use cf_project::text::{clip, ending_in_newline};
+use cf_project::{Ruling, wrong};
 use std::fmt::Display;
 use std::mem;
 use std::str::FromStr;
 
 /// Starts the program, lets `referee` talk to it, and then expects it to end with nothing more to say.
-pub fn play(program: &Program, referee: impl FnOnce(&mut Solution) -> Ruling) -> Report {
-    Solution::new(Launch::new(program), Stopwatch::default()).interact(referee).report()
+pub fn play(program: &Program, referee: impl FnOnce(&mut Solution) -> Ruling) -> CaseResult {
+    Solution::new(program.clone()).interact(referee)
 }
 
 /// A real process. Every read fails with the right verdict if the process crashes, passes a limit or
 /// ends too early, so a referee only has to pass errors on with `?`.
 pub struct Solution {
-    launch: Launch,
-    stopwatch: Stopwatch,
+    program: Program,
     /// It is `None` for a checker, which reads the output of a run that is over.
     process: Option<Process>,
     /// Set once the process has ended, or broken a limit.
@@ -35,10 +34,9 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(crate) fn new(launch: Launch, stopwatch: Stopwatch) -> Self {
+    pub(crate) fn new(program: Program) -> Self {
         Self {
-            launch,
-            stopwatch,
+            program,
             process: None,
             outcome: None,
             output: Vec::new(),
@@ -67,7 +65,7 @@ impl Solution {
         let lines: Vec<u8> = ending_in_newline(lines.to_string()).into_bytes();
         self.transcript.record("referee", &lines);
         if let Some(process) = &mut self.process {
-            process.send(lines);
+            process.send(&lines);
         }
     }
 
@@ -98,20 +96,20 @@ impl Solution {
     /// Expects this run to end, then starts a new process that shares nothing with it.
     pub fn restart(&mut self) -> Ruling {
         self.finish()?;
-        let next = Self::new(self.launch.clone(), self.stopwatch.clone());
-        self.earlier_runs = Some(mem::replace(self, next).into_findings(Ok(())));
+        let next = Self::new(self.program.clone());
+        self.earlier_runs = Some(mem::replace(self, next).into_result(Ok(())));
         self.start()
     }
 
     fn start(&mut self) -> Ruling {
-        self.process = Some(self.stopwatch.pause(|| Process::start(&self.launch))?);
+        self.process = Some(stopwatch::pause(|| Process::start(&self.program))?);
         Ok(())
     }
 
     fn submit_to(mut self, referee: impl FnOnce(&mut Self) -> Ruling) -> CaseResult {
         let ruling: Ruling =
             catch_panic(|| referee(&mut self)).flatten().and_then(|()| self.finish());
-        self.into_findings(ruling)
+        self.into_result(ruling)
     }
 
     fn finish(&mut self) -> Ruling {
@@ -161,26 +159,26 @@ impl Solution {
     /// Waits for more output, and tells whether any came.
     fn receive(&mut self) -> Ruling<bool> {
         if let (Some(process), None) = (&mut self.process, &self.outcome) {
-            match self.stopwatch.pause(|| process.read()) {
+            match stopwatch::pause(|| process.read()) {
                 Ok(Step::Output(bytes)) => {
                     self.output.extend(bytes);
                     return Ok(true);
                 }
                 Ok(Step::Quiet) => return Ok(true),
-                Ok(Step::Ended(code)) => self.outcome = Some(rule_on_code(code, &process.stderr())),
+                Ok(Step::Ended(code)) => self.outcome = Some(expect_zero(code, &process.stderr())),
                 Err(fault) => self.outcome = Some(Err(fault)),
             }
         }
         self.outcome.clone().unwrap_or(Ok(())).map(|()| false)
     }
 
-    fn into_findings(mut self, ruling: Ruling) -> CaseResult {
+    fn into_result(mut self, ruling: Ruling) -> CaseResult {
         if matches!(self.outcome, Some(Err(_))) {
             self.transcript.record("solution", &self.output[self.output_taken..]);
         }
         let mut run: CaseResult = match &mut self.process {
             Some(process) => CaseResult::of_process(process, ruling),
-            None => ruling.into(),
+            None => CaseResult { fault: ruling.err(), ..CaseResult::default() },
         };
         run.transcript = self.transcript.into_text();
         match self.earlier_runs {

@@ -1,0 +1,156 @@
+//! What a judged case shows.
+
+use crate::ending::STACK_OVERFLOW;
+use crate::process::Process;
+use crate::transcript::Transcript;
+use cf_project::text::clip;
+use cf_project::{Fault, Ruling, Verdict};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+const TRANSCRIPT_LINES_SHOWN: usize = 12;
+const STDERR_LINES_SHOWN: usize = 8;
+const BACKTRACE_LINES_SHOWN: usize = 80;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub memory_bytes: u64,
+}
+
+impl Usage {
+    /// The larger of each figure, from whichever readings there are.
+    pub fn peak(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        first.into_iter().chain(second).reduce(|a, b| Self {
+            cpu: a.cpu.max(b.cpu),
+            memory_bytes: a.memory_bytes.max(b.memory_bytes),
+        })
+    }
+}
+
+/// All that is known of a case, at full length.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub fault: Option<Fault>,
+    /// Whether the solution merely ran, with no answer or role to say that it was right.
+    pub is_unchecked: bool,
+    /// The points that a checker gave in place of a verdict, in its own words.
+    pub points: Option<String>,
+    /// Whether it passed without overflow checks, since with them it ran into a limit.
+    pub is_overflow_unchecked: bool,
+    /// The largest figures of any run, if they could be measured.
+    pub usage: Option<Usage>,
+    pub output: Vec<u8>,
+    pub stderr: String,
+    pub transcript: String,
+    /// What an outside program said.
+    pub message: String,
+    /// A title, and expected against found near the first difference.
+    pub diff: Option<(String, String)>,
+    /// What might turn a wrong answer into a right one.
+    pub hint: Option<String>,
+    /// Whether the hint says that several answers may be right.
+    pub is_hint_general: bool,
+}
+
+impl CaseResult {
+    pub fn passed(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.fault.as_ref().map_or(Verdict::Accepted, |fault| fault.verdict)
+    }
+
+    /// Empty for a case that passed.
+    pub fn reason(&self) -> &str {
+        self.fault.as_ref().map_or("", |fault| &fault.reason)
+    }
+
+    /// The reason and the excerpts, as lines of text.
+    pub fn explanation(&self) -> String {
+        self.reason().to_owned() + &self.excerpts()
+    }
+
+    /// What helps to fix a failure, each part [titled]: a diff, the transcript, standard error.
+    pub fn excerpts(&self) -> String {
+        let mut parts: Vec<String> = Vec::new();
+        if !self.passed() {
+            parts.extend(self.diff.iter().map(|(title, diff)| titled(title, diff)));
+            parts.push(titled("its message", &last_words(&self.message)));
+            let transcript: String = last_lines(&self.transcript, TRANSCRIPT_LINES_SHOWN);
+            parts.push(titled("end of the transcript", &transcript));
+        }
+        parts.concat() + &titled("end of stderr", &last_words(&self.stderr))
+    }
+
+    pub(crate) fn cpu(&self) -> Duration {
+        self.usage.map_or(Duration::ZERO, |usage| usage.cpu)
+    }
+
+    /// Whether it ran out of time, memory, stack or room for output.
+    pub(crate) fn is_over_a_limit(&self) -> bool {
+        match self.verdict() {
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => true,
+            verdict => verdict == Verdict::RuntimeError && self.stderr.contains(STACK_OVERFLOW),
+        }
+    }
+
+    /// Ends the process.
+    pub(crate) fn of_process(process: &mut Process, ruling: Ruling) -> Self {
+        Self {
+            usage: process.stop(),
+            stderr: process.stderr(),
+            fault: ruling.err(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds the result of a later step, whose verdict stands.
+    pub(crate) fn then(self, later: Self) -> Self {
+        Self {
+            usage: Usage::peak(self.usage, later.usage),
+            output: if later.output.is_empty() { self.output } else { later.output },
+            stderr: self.stderr + &later.stderr,
+            transcript: self.transcript + &later.transcript,
+            message: if later.message.is_empty() { self.message } else { later.message },
+            ..later
+        }
+    }
+
+    pub(crate) fn then_restarted(mut self, later: Self) -> Self {
+        if !later.transcript.is_empty() {
+            self.transcript += Transcript::RESTART;
+        }
+        self.then(later)
+    }
+}
+
+impl From<Fault> for CaseResult {
+    fn from(fault: Fault) -> Self {
+        Self { fault: Some(fault), ..Self::default() }
+    }
+}
+
+/// A text, indented under its title, to follow other lines. An empty text gives nothing.
+pub fn titled(title: &str, text: &str) -> String {
+    let lines: String = text.lines().map(|line| format!("\n  {line}")).collect();
+    if lines.is_empty() { lines } else { format!("\n{title}:{lines}") }
+}
+
+/// The end of a program's stderr. A backtrace does not push its panic's message out.
+fn last_words(stderr: &str) -> String {
+    let (words, backtrace) =
+        stderr.split_at(stderr.find("\nstack backtrace:\n").unwrap_or(stderr.len()));
+    let frames: Vec<String> = backtrace.lines().take(BACKTRACE_LINES_SHOWN).map(clip).collect();
+    last_lines(words, STDERR_LINES_SHOWN) + &frames.join("\n")
+}
+
+fn last_lines(text: &str, count: usize) -> String {
+    let is_noise =
+        |line: &&str| line.trim().is_empty() || line.starts_with("note: run with `RUST_BACKTRACE");
+    let lines = text.lines().rev().filter(|line| !is_noise(line));
+    let mut lines: Vec<String> = lines.take(count).map(clip).collect();
+    lines.reverse();
+    lines.join("\n")
+}
