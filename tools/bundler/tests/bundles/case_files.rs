@@ -10,6 +10,7 @@
 //! | `--- manifest FOLDER` | The lines after `[dependencies]`. `[build-dependencies]` there gives the crate a build script |
 //! | `--- file PATH` | Any other file |
 //! | `--- judge` | A line for each paste to make: a judge, then `keep=CRATE` or `fixed-edition` if wanted. The default is `codeforces` |
+//! | `--- flags` | More for rustc, in the cargo build and when the paste is compiled for Codeforces, but not when it is made |
 //! | `--- input` | Standard input |
 //! | `--- prints` | What the cargo build and the paste print |
 //! | `--- cargo prints` | What the cargo build prints, where `local` makes that differ |
@@ -39,6 +40,7 @@ pub struct Case {
     /// By their paths. The project is the folder `solution`.
     pub files: BTreeMap<String, String>,
     pub pastes: Vec<Options>,
+    pub flags: Vec<String>,
     pub input: String,
     pub prints: Option<String>,
     pub cargo_prints: Option<String>,
@@ -126,6 +128,7 @@ fn parse_case(name: &str, sections: &[Section], modules: &BTreeMap<String, &str>
             ["manifest", folder] => drop(manifests.insert(folder, text)),
             ["file", path] => case.add_file(path, text),
             ["judge"] => judges = text,
+            ["flags"] => case.flags = text.split_whitespace().map(str::to_owned).collect(),
             ["input"] => case.input = format!("{text}\n"),
             ["prints"] => case.prints = Some(text.to_owned()),
             ["cargo", "prints"] => case.cargo_prints = Some(text.to_owned()),

@@ -2,10 +2,11 @@
 
 use crate::case_files::{self, Case};
 use crate::fixture::{self, trial};
-use crate::scratch::{Scratch, output_on};
+use crate::scratch::Scratch;
 use anyhow::{Result, bail, ensure};
 use cf_bundler::{Bundle, Options};
 use libtest_mimic::Trial;
+use std::fs;
 
 pub fn trials() -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
@@ -25,7 +26,10 @@ fn project(case: &Case, purpose: &str) -> Scratch {
 }
 
 fn check_cargo(case: &Case, expected: &str) -> Result<()> {
-    let program = fixture::build_binary(&project(case, "cargo").root, "a")?;
+    let root = project(case, "cargo").root;
+    fs::create_dir_all(root.join(".cargo"))?;
+    fs::write(root.join(".cargo/config.toml"), format!("build.rustflags = {:?}", case.flags))?;
+    let program = fixture::build_binary(&root, "a")?;
     let printed = fixture::run(&program, &case.input)?;
     ensure!(printed.trim() == expected, "the cargo build prints {printed:?}");
     Ok(())
@@ -33,13 +37,15 @@ fn check_cargo(case: &Case, expected: &str) -> Result<()> {
 
 fn check_pastes(case: &Case) -> Result<()> {
     let project = project(case, "paste");
+    let flags: Vec<&str> = case.flags.iter().map(String::as_str).collect();
+    let run = |bundle: &Bundle| fixture::compile_and_run(&flags, bundle, &case.input);
     for options in &case.pastes {
         let made = project.bundle("a", options);
-        match made.and_then(|bundle| Ok((output_on(&bundle, &case.input)?, bundle))) {
+        match made.and_then(|bundle| Ok((run(&bundle)?, bundle))) {
             Ok((printed, bundle)) => {
                 if let Err(error) = check_paste(case, options, &bundle, &printed) {
                     let file = project.root.join("paste.rs");
-                    std::fs::write(&file, bundle.text())?;
+                    fs::write(&file, bundle.text())?;
                     bail!("{error}\nthe paste is in {}", file.display());
                 }
             }

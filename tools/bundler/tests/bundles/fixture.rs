@@ -24,6 +24,7 @@ pub static CRATES: LazyLock<Crates> = LazyLock::new(|| {
     for name in ["awkward", "procedural", "scripted"] {
         manifest.push(format!("{name}.path = {:?}", tests.join("crates").join(name)));
     }
+    manifest.push(dependency_line("ac-library-rs").unwrap().to_owned());
     manifest.push("[package]\nname = 'cf-solutions'\nedition = '2021'\nlicense = 'MIT'".to_owned());
     manifest.push(format!("[workspace]\n[lib]\npath = {:?}", root.join("src/lib.rs")));
     manifest.push("[profile.dev]\ndebug = false\ndebug-assertions = false".to_owned());

@@ -18,6 +18,7 @@ macro_rules! trials {
 
 mod case_files;
 mod cases;
+mod changes;
 mod conditions;
 mod doc_examples;
 mod errors;
@@ -39,6 +40,7 @@ fn main() -> anyhow::Result<ExitCode> {
         generated::trials(),
         graphs::trials(),
         programs::trials(),
+        changes::trials(),
         conditions::trials(),
         errors::trials(),
         judges::trials(),

@@ -54,10 +54,5 @@ impl Scratch {
 }
 
 pub fn output_of(bundle: &Bundle) -> Result<String> {
-    output_on(bundle, "")
-}
-
-pub fn output_on(bundle: &Bundle, input: &str) -> Result<String> {
-    let folder = tempfile::tempdir()?;
-    fixture::run(&bundle.compile(folder.path())?, input)
+    fixture::compile_and_run(&[], bundle, "")
 }
