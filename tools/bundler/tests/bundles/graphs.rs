@@ -127,7 +127,7 @@ fn check(seed: u64) -> Result<()> {
     let project = Scratch::beside(&format!("graph-{seed}"), &format!("c{CRATES}"), files);
     let expected = fixture::run(&fixture::build_binary(&project.root, "a")?, "")?;
     ensure!(expected.lines().count() == CRATES + 1, "a crate did not run: {expected}");
-    let mut options = judge(if seed % 2 == 0 { "codeforces" } else { "atcoder" });
+    let mut options = judge(if seed.is_multiple_of(2) { "codeforces" } else { "atcoder" });
     options.may_raise_edition = true;
     let bundle = project.bundle("a", &options)?;
     let printed = output_of(&bundle)?;
