@@ -37,7 +37,7 @@ impl<'a> Table<'a> {
         display::say_indented(&explain::details(case, result, detail));
         if result.is_overflow_unchecked {
             display::say_indented(&display::note(
-                "it passes a limit with overflow checks, so ran without",
+                "not checked for overflow: with the checks it is over a limit",
             ));
         }
     }

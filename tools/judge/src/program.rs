@@ -1,7 +1,7 @@
 //! What to run, and under which conditions.
 
 use crate::platform::KEEPER;
-use cf_project::Limits;
+use cf_project::{DEFAULT_STACK_BYTES, Limits};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,8 +10,6 @@ use std::time::Duration;
 pub const OUTPUT_LIMIT: usize = 64 << 20;
 /// What a generator, brute force, checker or interactor may use on one case.
 pub const ROLE_LIMITS: Limits = Limits { time: Duration::from_secs(10), memory_bytes: 4 << 30 };
-/// A brute force may recurse as deeply as a solution on Codeforces.
-pub const ROLE_STACK_BYTES: u64 = 256 << 20;
 
 /// How a judge's machine differs from a plain local run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +55,7 @@ impl Program {
             folder: None,
             machine: Machine::LOCAL,
             limits,
-            stack_bytes: ROLE_STACK_BYTES,
+            stack_bytes: DEFAULT_STACK_BYTES,
             output_limit: OUTPUT_LIMIT,
             stderr_limit: OUTPUT_LIMIT,
             spares_servers: false,

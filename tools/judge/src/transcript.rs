@@ -4,18 +4,22 @@
 pub const BYTES_KEPT: usize = 1 << 20;
 
 #[derive(Default)]
-pub struct Tail(Vec<u8>);
+pub struct Tail {
+    kept: Vec<u8>,
+    pub total_bytes: usize,
+}
 
 impl Tail {
     pub fn push(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(end(bytes));
-        if self.0.len() > 2 * BYTES_KEPT {
-            self.0.drain(..self.0.len() - BYTES_KEPT);
+        self.total_bytes += bytes.len();
+        self.kept.extend_from_slice(end(bytes));
+        if self.kept.len() > 2 * BYTES_KEPT {
+            self.kept.drain(..self.kept.len() - BYTES_KEPT);
         }
     }
 
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(end(&self.0)).into_owned()
+        String::from_utf8_lossy(end(&self.kept)).into_owned()
     }
 }
 

@@ -83,6 +83,37 @@ fn a_case_is_saved_whole_or_not_at_all() {
 }
 
 #[test]
+fn a_case_that_is_saved_again_keeps_no_earlier_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    for (input, answer) in [("1", Some("2")), ("3", Some("4")), ("5", None)] {
+        let case = Case::Batch { input: input.to_owned(), answer: answer.map(str::to_owned) };
+        let files = samples::save_as(folder.path(), "x", &case).unwrap();
+        let saved = samples::Sample::of_file(&files[0]).unwrap().read().unwrap();
+        assert_eq!((saved.text(), saved.answer()), (input, answer));
+        assert_eq!(folder.path().read_dir().unwrap().count(), files.len());
+    }
+}
+
+#[test]
+fn an_earlier_imports_tolerance_is_told_from_the_users() {
+    let note = "//! The answers are real numbers, so problem.toml sets tolerance = 1e-4. \
+                Check it against the statement.\r\n";
+    for (header, line, tolerance) in [
+        (note, "tolerance = 0.0001\r\n", Tolerance::Rounding),
+        (note, "tolerance = 1e-4", Tolerance::Within(1e-4)),
+        (note, "tolerance = 0.001", Tolerance::Within(1e-3)),
+        ("", "tolerance = 0.0001", Tolerance::Within(1e-4)),
+        ("", "tolerance = 0", Tolerance::Within(0.0)),
+        ("", "tolerance = 'rounding'", Tolerance::Rounding),
+    ] {
+        let files = [("p.rs", header.as_bytes()), ("problem.toml", line.as_bytes())];
+        let (folder, problem) = problem(&files);
+        let problem = Problem { source: Some(folder.path().join("p.rs")), ..problem };
+        assert_eq!(Config::of(&problem).unwrap().tolerance, Some(tolerance), "{line}");
+    }
+}
+
+#[test]
 fn no_break_spaces_stay_only_inside_strings() {
     let text = "title\u{A0}=\u{A0}\"a\u{A0}b\"\u{A0}# it's\u{A0}\n\u{A0}tolerance = 0.5\u{A0}";
     let settings = Config::read(problem(&[("problem.toml", text.as_bytes())]).0.path()).unwrap();
@@ -133,6 +164,9 @@ fn bad_settings_name_the_cause() {
         ("output-file = 'NUL.txt'", "output-file must be a plain file name"),
         ("runs = 2", "runs needs an interactor"),
         ("convention = 'icpc'", "expected `testlib` or `kattis`"),
+        ("tolerance = '1e-6'", "line 1: tolerance must be a number such as 1e-6, with no quotes"),
+        ("tolerance = true", "line 1: tolerance must be a number such as 1e-6"),
+        ("tolerance = -1", "tolerance must be a number, 0 or more"),
         ("tolerance = nan", "tolerance must be a number"),
     ] {
         let (folder, _) = problem(&[("problem.toml", text.as_bytes())]);

@@ -51,6 +51,7 @@ pub struct Limits {
 /// How far a real number may be from the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[serde(expecting = "tolerance must be a number such as 1e-6, with no quotes, or \"rounding\"")]
 pub enum Tolerance {
     /// An import's guess: the rounding of each answer as it is printed, or 1e-6.
     Rounding,

@@ -1,27 +1,130 @@
 //! What `cargo judge` shows besides the verdict, and which cases and binaries it runs.
 
+use crate::running::Running;
 use crate::scratch::{SUM, Scratch};
 use std::fs::{self, File};
 use std::time::SystemTime;
 
-#[test]
-fn an_overflow_is_named_and_the_verdict_is_the_release_builds() {
-    let project = Scratch::new("overflowing");
-    let big = "fn main() {\nlet big = std::hint::black_box(i32::MAX);\n";
-    project
-        .add("wraps", &format!("{big}println!(\"{{}}\", big + big + 5) }}"))
-        .add("wraps-in-std", &format!("{big}\nprintln!(\"{{}}\", [big, 1].iter().sum::<i32>()) }}"))
-        .add("asserts", &format!("{big}debug_assert!(big < 0, \"too big\"); println!(\"3\") }}"))
-        .add("two-builds", "fn main() { println!(\"{}\", 3 + u8::from(cfg!(debug_assertions))) }");
-    project.run("judge wraps").expect(0, &["AC", "integer overflow at src/bin/wraps.rs:3:"]);
-    project.run("judge wraps-in-std").expect(1, &["WA", "overflow at src/bin/wraps-in-std.rs:4:"]);
-    project.run("judge asserts").expect(0, &["assertion at src/bin/asserts.rs:3: too big"]);
-    assert_eq!(project.run("judge two-builds").expect(0, &["AC"]).text.lines().count(), 2);
+const BIG: &str = "fn main() {\nlet big = std::hint::black_box(i32::MAX);\n";
 
-    project.write("samples/wraps/problem.toml", "generator = 'gen.rs'");
-    project.write("samples/wraps/gen.rs", "fn main() { println!(\"0\") }");
-    let stressed = project.run("stress wraps --cases 4");
-    stressed.expect(0, &["overflow at src/bin/wraps.rs:3:", "first on case 1: 0 passed: 4 cases"]);
+fn add_generator(project: &Scratch, name: &str, settings: &str) {
+    project.write(
+        &format!("samples/{name}/problem.toml"),
+        &format!("generator = 'gen.rs'\n{settings}"),
+    );
+    project.write(&format!("samples/{name}/gen.rs"), "fn main() { println!(\"0\") }");
+}
+
+#[test]
+fn an_overflow_is_a_failure_at_the_solutions_own_line() {
+    let project = Scratch::new("overflowing");
+    project
+        .add("wraps", &format!("{BIG}println!(\"{{}}\", big + big + 5) }}"))
+        .add("means-to", &format!("{BIG}println!(\"{{}}\", big.wrapping_add(big) + 5) }}"))
+        .add("sums", &format!("{BIG}\nprintln!(\"{{}}\", [big, big, 5].iter().sum::<i32>()) }}"))
+        .add(
+            "spawns",
+            &format!(
+                "{BIG}println!(\"3\"); let _ = std::thread::spawn(move || big + 1).join(); }}"
+            ),
+        )
+        .add("asserts", &format!("{BIG}debug_assert!(big < 0, \"too big\"); println!(\"3\") }}"));
+    let overflow = "integer overflow at src/bin/wraps.rs:3: attempt to add";
+    project.run("judge wraps").expect(1, &["RE", overflow, "`wrapping_mul`"]);
+    assert_eq!(project.run("judge means-to").expect(0, &["AC"]).text.lines().count(), 2);
+    project.run("judge sums").expect(1, &["RE", "overflow at src/bin/sums.rs:4:"]);
+    project.run("judge spawns").expect(1, &["RE", "overflow at src/bin/spawns.rs:3:"]);
+    let asserted = project.run("judge asserts");
+    assert!(
+        !asserted.expect(1, &["RE", "src/bin/asserts.rs:3: too big"]).text.contains("wrapping")
+    );
+
+    add_generator(&project, "wraps", "");
+    project.run("stress wraps").expect(1, &["RE on case 1", overflow, "stress-1.in"]);
+    project.run("stress wraps --large").expect(1, &["RE on case 1", overflow]);
+}
+
+#[test]
+fn the_checks_cause_no_verdict_on_a_limit() {
+    let project = Scratch::new("checking-slowly");
+    let asserting =
+        |check: &str| format!("fn main() {{ debug_assert!({check}); println!(\"3\") }}");
+    let deep = "{ fn down(n: u64) -> u64 { std::hint::black_box(down(std::hint::black_box(n))) } down(1) > 0 }";
+    for (name, check) in [
+        ("endless-check", "std::iter::repeat(1).all(|n| std::hint::black_box(n) > 0)"),
+        ("greedy-check", "std::hint::black_box(vec![1_u8; 600 << 20]).len() > 0"),
+        ("deep-check", deep),
+    ] {
+        let ran = project.add(name, &asserting(check)).run(&format!("judge {name}"));
+        ran.expect(0, &["1 AC", "not checked for overflow"]);
+    }
+
+    // Paying the limit for each case would take longer than a test waits.
+    add_generator(&project, "endless-check", "time-limit-ms = 4000");
+    let stress = Running::start(project.command("stress endless-check --cases 200 --seed 1"));
+    let said = stress.until("worst:");
+    assert!(
+        said.contains("without overflow checks") && said.contains("passed: 200 cases"),
+        "{said}"
+    );
+    let worst = said.rsplit("worst: ").next().unwrap().split(' ').next().unwrap();
+    assert!(worst.parse::<u64>().is_ok_and(|ms| ms < 1000) || cfg!(windows), "{said}");
+    project.run("stress endless-check --large").expect(0, &["passed: 3 cases"]);
+}
+
+#[test]
+fn an_overflow_is_found_even_if_the_checks_need_more_room() {
+    let project = Scratch::new("checking-late");
+    let greedy = "debug_assert!(std::hint::black_box(vec![1_u8; 300 << 20]).len() > 0);";
+    project.add("late", &format!("{BIG}{greedy} println!(\"{{}}\", big + big + 5) }}"));
+    project.write("samples/late/problem.toml", "time-limit-ms = 60000");
+    project.run("judge late").expect(1, &["RE", "overflow at src/bin/late.rs:3"]);
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "its stacks end at 512 MB")]
+fn the_stack_is_the_judges_own() {
+    let project = Scratch::new("stacking");
+    let source = "use std::hint::black_box;
+        fn down(n: u32) -> u8 {
+            let mut pad = [3_u8; 1 << 20];
+            black_box(&mut pad);
+            if n == 0 { 3 } else { black_box(down(n - 1)).min(black_box(&pad)[7]) }
+        }
+        fn main() { println!(\"{}\", down(300)) }";
+    project.add("stacked", source).write("build.rs", include_str!("../../../../build.rs"));
+    let on = |judge: &str| {
+        let settings = format!("judge = '{judge}'\nmemory-limit-mb = 1024\ntime-limit-ms = 60000");
+        project.write("samples/stacked/problem.toml", &settings).run("judge stacked")
+    };
+    on("codeforces").expect(1, &["RE", "stack overflow"]);
+    on("kattis").expect(0, &["1 AC"]);
+    on("atcoder").expect(0, &["1 AC"]);
+    assert_eq!(project.run("solve stacked").expect(0, &[]).stdout, "3\n");
+}
+
+#[test]
+fn several_answers_are_shown_beside_the_samples_until_a_checker_rules() {
+    let project = Scratch::new("several");
+    project.add("either", "fn main() { println!(\"4\") }");
+    project.run("judge either").expect(1, &["WA", "type `m`", "`several-answers = true`"]);
+    add_generator(&project, "either", "several-answers = true\nbrute-force = 'slow.rs'");
+    project.write("samples/either/slow.rs", SUM);
+    let ran = project.run("judge either");
+    assert!(!ran.expect(0, &["1.in ran", "output: 4 the sample's output: 3"]).text.contains("AC"));
+    let parts = ["only a checker could", "passed: 3 cases", "for crashes and limits only"];
+    project.run("stress either --cases 3").expect(0, &parts);
+
+    let settings = project.read("samples/either/problem.toml") + "\nchecker = 'check.rs'";
+    project.write("samples/either/problem.toml", &settings);
+    project.write("samples/either/check.rs", include_str!("../programs/checker.rs"));
+    project.run("judge either").expect(1, &["WA", "saw 4"]);
+    project.run("stress either").expect(1, &["WA on case 1"]);
+    project.write("samples/either/problem.toml", "several-answers = true");
+    project
+        .write("src/bin/either.rs", "fn main() { panic!() }")
+        .run("judge either 1")
+        .expect(1, &["RE"]);
 }
 
 #[test]
@@ -35,10 +138,10 @@ fn a_panic_in_a_crate_names_the_solutions_line() {
         command.current_dir(project.root.join("src")).env("RUST_BACKTRACE", value);
         command.output().unwrap().into()
     };
-    let own_line = "the panic came from src/bin/greedy.rs:2";
+    let own_line = "the solution panicked at src/bin/greedy.rs:2";
     assert!(!with_backtrace("greedy", "0").expect(1, &["RE", own_line]).text.contains("backtrace"));
     with_backtrace("greedy", "1").expect(1, &["end of input", "stack backtrace: 0:", own_line]);
-    assert!(!with_backtrace("blunt", "0").expect(1, &["blunt.rs:1:"]).text.contains("note:"));
+    with_backtrace("blunt", "0").expect(1, &["panicked at src/bin/blunt.rs:1: planted"]);
 }
 
 #[test]
@@ -55,7 +158,7 @@ fn debug_output_warnings_and_short_inputs_are_shown() {
     project.write("samples/chatty/2.in", &("0\n".repeat(99) + "last"));
     let failed = project.run("judge chatty");
     failed.expect(1, &["input: 2 1 2 diff", "(100 lines, 202 bytes; -v shows it)"]);
-    assert_eq!(failed.text.matches("needs a checker").count(), 1, "{}", failed.text);
+    assert_eq!(failed.text.matches("several answers").count(), 1, "{}", failed.text);
     project.run("judge chatty 2 -v").expect(1, &["0 0 last output: 3"]);
 }
 
@@ -112,7 +215,9 @@ fn an_older_file_moved_over_a_source_is_built() {
     project.run("judge moved").expect(1, &["found `6`"]);
 
     // The same text as at the last judging, but cargo has built another since.
-    project.write("src/bin/moved.rs", &solution(2)).cargo("build --release --bin moved");
+    project
+        .write("src/bin/moved.rs", &solution(2))
+        .cargo("build --profile tested --config profile.tested.inherits='release' --bin moved");
     replace("src/bin/moved.rs", &solution(1));
     let time = || fs::metadata(project.root.join("src/bin/moved.rs")).unwrap().modified().unwrap();
     let before = time();
@@ -146,12 +251,32 @@ fn named_files_are_offered_in_a_scratch_folder() {
     }"#;
     project.add("filed", by_files);
     project.run("judge filed --bundle").expect(1, &["RE"]);
-    project.run("bundle filed").expect(0, &["warning:", "ONLINE_JUDGE", "0 of 1 sample passed"]);
     project.write("samples/filed/problem.toml", "input-file = 'sum.in'\noutput-file = 'sum.out'");
     let before = project.snapshot();
     project.run("judge filed --bundle").expect(0, &["1 AC"]);
     project.run("judge filed").expect(0, &["1 AC"]);
     assert!(project.snapshot() == before);
+
+    // The judge gives the paste nothing but the files.
+    let writes = "fn main() { std::fs::write(\"sum.out\", format!(\"{}\", proconio::read_value!(u8) + 1)).unwrap() }";
+    for (source, verdict) in [(writes, "RE"), ("fn main() { println!(\"3\") }", "wrote no sum.out")]
+    {
+        project.write("src/bin/filed.rs", source).run("judge filed").expect(0, &["1 AC"]);
+        project.run("judge filed --bundle").expect(1, &[verdict]);
+    }
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "it cannot count committed memory")]
+fn a_static_array_counts_in_full_on_codeforces() {
+    let project = Scratch::new("statics");
+    for (megabytes, status, verdict) in [(300, 1, "MLE"), (200, 0, "AC")] {
+        let source = format!(
+            "static mut TABLE: [u8; {megabytes} << 20] = [0; {megabytes} << 20];
+             fn main() {{ std::hint::black_box(&raw mut TABLE); println!(\"3\") }}"
+        );
+        project.add("tabled", &source).run("judge tabled --bundle").expect(status, &[verdict]);
+    }
 }
 
 #[test]

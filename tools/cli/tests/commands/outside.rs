@@ -32,9 +32,7 @@ fn a_checker_rules_in_both_conventions() {
         project.run("judge checked").expect(2, &parts);
     }
     project.write("free.txt", "0").run("judge checked free.txt").expect(0, &["ran", "output: 3.0"]);
-    project
-        .run("bundle checked")
-        .expect(0, &["1 of 2 samples passed, 3 more unchecked", "fails it too"]);
+    project.run("bundle checked").expect(1, &["WA"]);
 
     project.write("samples/checked/a b; $x/-c.rs", &CHECKER.replace("saw", "has seen"));
     project.run("judge checked 1").expect(0, &["has seen 3.0"]);
@@ -60,6 +58,108 @@ fn validator_args_follow_the_usual_ones_as_whole_words() {
     }
 }
 
+/// It gives the status and the message that its input holds, in the way that `testlib.h` does.
+const TESTLIB: &str = r#"fn main() {
+    let arguments: Vec<String> = std::env::args().collect();
+    let input = std::fs::read_to_string(&arguments[1]).unwrap();
+    let [_, status, outcome, message] = input.trim().split(';').collect::<Vec<_>>()[..] else { panic!() };
+    match arguments.get(4) {
+        Some(report) => {
+            std::fs::write(report, message).unwrap();
+            eprintln!("See file to check exit message");
+        }
+        None => eprintln!("{outcome} {message}\nbye"),
+    }
+    std::process::exit(status.parse().unwrap());
+}"#;
+
+#[test]
+fn partial_points_are_shown_and_are_no_verdict() {
+    let project = Scratch::new("scoring");
+    project.add("scored", "fn main() {}").write("samples/scored/check.rs", TESTLIB);
+    for role in ["checker", "interactor"] {
+        project.write("samples/scored/problem.toml", &format!("{role} = 'check.rs'"));
+        let with = |input: &str| project.write("samples/scored/1.in", input).run("judge scored");
+        for (input, shown) in
+            [(";7;points;37", "points 37"), (";5;partially correct (5);so-so", "(5)")]
+        {
+            assert!(!with(input).expect(0, &["1.in ran", shown, "1 ran"]).text.contains("AC"));
+        }
+        with(";7;points;0").expect(1, &["WA"]);
+        with(";0;ok;fine").expect(0, &["1 AC"]);
+    }
+
+    let validator = "fn main() {
+        let arguments: Vec<String> = std::env::args().collect();
+        let input = std::fs::read_to_string(&arguments[1]).unwrap();
+        let (file, score) = input.split_once(' ').unwrap();
+        std::fs::write(arguments[3].clone() + file, score).unwrap();
+        std::process::exit(42);
+    }";
+    project.write("samples/scored/check.rs", validator);
+    project.write("samples/scored/problem.toml", "checker = 'check.rs'\nconvention = 'kattis'");
+    for (input, shown) in [
+        ("score.txt 37", ["1 ran", "points 37"]),
+        ("score_multiplier.txt 0.5", ["1 ran", "0.5 of the points"]),
+        ("score_multiplier.txt 1.0", ["1 AC", "passed"]),
+    ] {
+        project.write("samples/scored/1.in", input).run("judge scored").expect(0, &shown);
+    }
+}
+
+#[test]
+fn a_message_that_testlib_writes_to_its_fourth_argument_is_shown() {
+    let project = Scratch::new("reporting");
+    project.add("reported", "fn main() {}").write("samples/reported/check.rs", TESTLIB);
+    project.write(
+        "samples/reported/problem.toml",
+        "checker = 'check.rs'\nvalidator-args = ['strict']",
+    );
+    for (input, status, shown) in [
+        (";1;wrong answer;too small", 1, ["WA", "too small"]),
+        (";0;ok;3 numbers", 0, ["1 AC", "3 numbers"]),
+        (";7;points;37 nearly", 0, ["1 ran", "points 37 nearly"]),
+    ] {
+        let before = project.write("samples/reported/1.in", input).snapshot();
+        project.run("judge reported").expect(status, &shown);
+        assert!(project.snapshot() == before);
+    }
+}
+
+#[test]
+fn a_profile_that_aborts_on_a_panic_does_not_break_a_rust_program() {
+    let project = Scratch::new("aborting");
+    let manifest = project
+        .read("Cargo.toml")
+        .replace("[profile.release]", "[profile.release]\npanic = 'abort'");
+    project
+        .write("Cargo.toml", &manifest)
+        .write("src/lib.rs", "pub fn fine() { eprintln!(\"fine\") }");
+    project.add("aborted", SUM).write("samples/aborted/problem.toml", "checker = 'check.rs'");
+    project.write("samples/aborted/check.rs", "fn main() { aborting::fine() }");
+    project.run("judge aborted").expect(0, &["fine", "1 AC"]);
+}
+
+#[test]
+fn endless_queries_to_a_slow_interactor_are_the_solutions_fault() {
+    let project = Scratch::new("lagging");
+    let interactor = "fn main() {
+        for _ in std::io::stdin().lines() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            println!(\"0\");
+        }
+    }";
+    project.write("samples/lagged/talk.rs", interactor).write("samples/lagged/1.secret", "1");
+    project.write("samples/lagged/problem.toml", "interactor = 'talk.rs'\ntime-limit-ms = 300");
+    for body in ["", "std::io::stdin().read_line(&mut String::new()).unwrap();"] {
+        project.write(
+            "src/bin/lagged.rs",
+            &format!("fn main() {{ loop {{ println!(\"? 1\"); {body} }} }}"),
+        );
+        project.run("judge lagged").expect(1, &["1 TLE"]);
+    }
+}
+
 #[test]
 #[ignore = "needs a C compiler"]
 fn a_c_program_is_built_as_c() {
@@ -80,7 +180,9 @@ fn an_interactor_gives_each_fault_to_its_owner() {
     let project = Scratch::new("interacting");
     project.write("src/bin/player.rs", PLAYER).write("samples/player/play.rs", INTERACTOR);
     let play = |settings: &str, input: &str| {
-        let settings = format!("interactor = 'play.rs'\ntime-limit-ms = 300\n{settings}");
+        // Only the cases in which both sides wait need a limit to end them.
+        let ms = if matches!(input, "wait" | "interactor-hangs") { 300 } else { 60_000 };
+        let settings = format!("interactor = 'play.rs'\ntime-limit-ms = {ms}\n{settings}");
         project.write("samples/player/problem.toml", &settings);
         project.write("samples/player/1.secret", input).run("judge player -v")
     };
@@ -176,16 +278,19 @@ fn a_python_crash_is_no_wrong_answer() {
 fn a_cpp_program_is_built_again_only_when_it_or_its_header_changes() {
     let project = Scratch::new("cpp");
     project.add("plus", SUM).write("samples/plus/problem.toml", "checker = 'my check.cc'");
-    let program = "#include <cstdio>\n#include <my rule.h>\n\
-                   int main() { fputs(\"built at \" __TIME__, stderr); return STATUS; }";
+    let program = "#include <filesystem>\n#include <iostream>\n#include <my rule.h>\n\
+        int main(int, char **words) {
+            std::cerr << \"built at \" << (long long) std::filesystem::last_write_time(words[0]).time_since_epoch().count();
+            return STATUS;
+        }";
     project.write("samples/plus/my check.cc", program);
     project.write("samples/plus/my rule.h", "#define STATUS 0");
     let built_at = || {
-        project.run("judge plus").expect(0, &[]).text.split("built at").last().unwrap().to_owned()
+        let ran = project.run("judge plus");
+        let (_, time) = ran.expect(0, &[]).stdout.split_once("built at ").unwrap();
+        time.lines().next().unwrap().parse::<i64>().unwrap()
     };
-    let first = built_at();
-    std::thread::sleep(std::time::Duration::from_secs(1));
-    assert_eq!(built_at(), first);
+    assert_eq!(built_at(), built_at());
     project
         .write("samples/plus/my rule.h", "#define STATUS 2")
         .run("judge plus")

@@ -159,42 +159,76 @@ fn a_rebuild_does_not_reach_a_running_stress() {
     assert!(stress.until("worst:").contains("passed: 200 cases"));
 }
 
-/// A wrong solution that is slow enough for its shrinking to take a while.
-fn slow_to_shrink(name: &str) -> Scratch {
+/// A problem whose input is a number, and whose answer is the same. The solution is wrong from 600 on.
+/// Under 500 it waits until there is a file `go`.
+fn shrinkable(name: &str, generator: &str) -> Scratch {
     let project = Scratch::new(&format!("{name}-project"));
-    project.add(name, "fn main() { std::thread::sleep(std::time::Duration::from_millis(700)) }");
-    add_brute_force(&project, name);
-    let path = format!("tests/referees/{name}.rs");
-    // It makes no case of simpler draws, so shrinking tries and tries.
-    let picky = "fn generate_case(random: &mut Random) -> String {
-        let draws: Vec<i64> = (0..200).map(|_| random.int(0..=1_000_000)).collect();
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        assert!(draws.iter().filter(|&&draw| draw > 1000).count() > 190);
-        return format!(\"200 {}\", draws.iter().join(\" \"));";
-    let referee =
-        project.read(&path).replace("fn generate_case(random: &mut Random) -> String {", picky);
-    project.write(&path, &referee);
+    let source = "fn main() {
+        proconio::input! { n: u64 }
+        while n < 500 && !std::path::Path::new(\"go\").exists() {
+            std::fs::write(\"waiting\", \"\").unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        println!(\"{}\", n.min(599));
+    }";
+    project.write(&format!("src/bin/{name}.rs"), source);
+    project.write(&format!("samples/{name}/problem.toml"), "time-limit-ms = 3000000");
+    project.run(&format!("new-problem {name} --add-referee brute-force")).expect(0, &[]);
+    let referee = format!(
+        "fn main() {{ cf_judge::Referee::new().generator(generate).brute_force(str::to_owned).run() }}
+         fn generate(random: &mut cf_judge::Random) -> String {{ {generator}.to_string() }}"
+    );
+    project.write(&format!("tests/referees/{name}.rs"), &referee);
     project
 }
 
 #[test]
 fn shrinking_says_when_its_budget_runs_out() {
-    let ran = slow_to_shrink("tiring").run("stress tiring --seed 1");
+    // Each of the draws takes some 60 attempts, and hardly any change of one still fails.
+    let generator = "use std::hash::{DefaultHasher, Hasher};
+        let mut hasher = DefaultHasher::new();
+        (0..500).for_each(|_| hasher.write_u64(random.int(0..=u64::MAX)));
+        (if hasher.finish() % 200 == 0 { 700 } else { 500 })";
+    let ran = shrinkable("tiring", generator).run("stress tiring --seed 1 --cases 100000");
     ran.expect(1, &["shrinking ran out of its budget", "saved as samples/tiring/stress-1.in"]);
+}
+
+/// Its first case is 900. Shrinking finds 700, and then waits on 100.
+fn stuck_in_shrinking(name: &str) -> (Scratch, Running) {
+    let generator = "let draws = [(); 2].map(|()| random.int(0..=u64::MAX));
+        (match draws { [0, 0] => 100, [0, _] => 700, _ => 900 })";
+    let project = shrinkable(name, generator);
+    let mut command = project.command(&format!("stress {name}"));
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(not(unix))]
+    let _ = &mut command;
+    let stress = Running::start(command);
+    stress.until("WA on case 1");
+    assert!((0..60_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        project.root.join("waiting").exists()
+    }));
+    (project, stress)
+}
+
+#[test]
+fn a_kill_while_shrinking_leaves_the_smallest_case_so_far() {
+    let (project, stress) = stuck_in_shrinking("killed");
+    drop(stress);
+    assert_eq!(project.read("samples/killed/stress-1.in"), "700\n");
+    assert_eq!(project.read("samples/killed/stress-1.out"), "700\n");
+    assert_eq!(project.root.join("samples/killed").read_dir().unwrap().count(), 3);
 }
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_while_shrinking_saves_the_best_case_so_far() {
-    use std::os::unix::process::CommandExt;
-    let project = slow_to_shrink("stopped");
-    let mut command = project.command("stress stopped --seed 1");
-    command.process_group(0);
-    let mut stress = Running::start(command);
-    stress.until("WA on case");
+fn ctrl_c_while_shrinking_shows_the_smallest_case_so_far() {
+    let (project, mut stress) = stuck_in_shrinking("stopped");
     // SAFETY: takes no pointers. A terminal signals the whole group too.
     unsafe { libc::kill(-(stress.process.id() as i32), libc::SIGINT) };
-    assert!(stress.until("worst:").contains("shrinking was interrupted"));
+    project.write("go", "");
+    assert!(stress.until("worst:").contains("saved as samples/stopped/stress-1.in"));
     assert_eq!(stress.process.wait().unwrap().code(), Some(1));
-    project.run("judge stopped stress-1").expect(1, &["WA"]);
+    project.run("judge stopped stress-1").expect(1, &["WA", "expected `700`"]);
 }

@@ -32,7 +32,10 @@ pub fn diff(texts: [&str; 2], places: [Place; 2], rules: Rules) -> (String, Stri
     };
     let first: usize = places[1].line.max(1) - before;
     let start = if first > 1 { format!(", from line {first}") } else { String::new() };
-    let rows: String = (0..expected.len().max(found.len())).map(row).collect();
+    let mut rows: String = (0..expected.len().max(found.len())).map(row).collect();
+    if (0..2).any(|side| places[side].line + CONTEXT_LINES < ends[side]) {
+        rows += &format!("... (cut; expected {} lines, found {})\n", ends[0], ends[1]);
+    }
     (format!("diff (- expected, + found){start}"), rows)
 }
 

@@ -1,29 +1,35 @@
 //! What to try when the output is nearly the answer.
 
-use super::{Rules, mismatch, words};
+use super::{Rules, mismatch};
+use cf_project::Tolerance::{self, Within};
 
 const TOLERANCES: [f64; 5] = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
-
-pub const GENERAL: &str = "if several answers are right, the problem needs a checker";
+/// All right answers agree on whether there is a solution at all.
+const DECISIONS: [&str; 5] = ["yes", "no", "possible", "impossible", "-1"];
 
 /// The setting under which the output would pass, if there is one.
 pub fn setting(answer: &str, output: &str, rules: Rules) -> Option<String> {
-    // Whole numbers that differ are wrong, however large they are.
-    let is_whole = |word: &str| word.parse::<i128>().is_ok();
-    let mut pairs = words(answer).zip(words(output));
-    let may_round: bool = rules.tolerance.is_none()
-        && !pairs.any(|((_, want), (_, got))| want != got && is_whole(want) && is_whole(got));
-    let looser = TOLERANCES.into_iter().filter(|_| may_round).map(Some);
-    for tolerance in [rules.tolerance].into_iter().chain(looser) {
+    let is_users: bool = matches!(rules.tolerance, Some(Within(_)));
+    for error in [None].into_iter().chain(TOLERANCES.map(Some).into_iter().filter(|_| !is_users)) {
+        let tolerance: Option<Tolerance> = error.map(Within).or(rules.tolerance);
         for ignore_case in [rules.ignore_case, true] {
             if mismatch(answer, output, Rules { tolerance, ignore_case, ..rules }).is_none() {
                 let case =
                     (ignore_case != rules.ignore_case).then(|| "`ignore-case = true`".into());
-                let error = tolerance.filter(|_| may_round).map(|t| format!("`tolerance = {t:e}`"));
+                let error = error.map(|error| format!("`tolerance = {error:e}`"));
                 let lines: Vec<String> = case.into_iter().chain(error).collect();
                 return Some(format!("this passes with {} in problem.toml", lines.join(" and ")));
             }
         }
     }
     None
+}
+
+/// A hint, if the first words that differ could belong to two right answers.
+pub fn several_answers(words: [&str; 2]) -> Option<String> {
+    const HINT: &str = "if several answers are right, type `m` in a round, \
+                        or set `several-answers = true` in problem.toml, or add a checker";
+    let decides = |word: &&str| DECISIONS.contains(&word.to_lowercase().as_str());
+    let [wants_number, is_number] = words.map(|word| word.parse().is_ok_and(f64::is_finite));
+    (wants_number == is_number && !words.iter().any(decides)).then(|| HINT.to_owned())
 }

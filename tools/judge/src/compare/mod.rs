@@ -5,36 +5,27 @@ mod hint;
 
 use crate::CaseResult;
 use cf_project::text::{clip, with_lf};
-use cf_project::{Config, Fault, Verdict};
+use cf_project::{Config, Fault, Tolerance, Verdict};
 
-#[derive(Clone, Copy, Default)]
+/// An answer with fewer decimals is taken as exact, and not as rounded.
+const ROUNDED_DECIMALS: usize = 4;
+
+#[derive(Clone, Copy)]
 pub struct Rules {
-    tolerance: Option<f64>,
+    tolerance: Option<Tolerance>,
     ignore_case: bool,
     exact_lines: bool,
 }
 
 impl Rules {
-    pub fn of(config: &Config) -> Self {
-        let (ignore_case, exact_lines) = (config.ignore_case, config.exact_lines);
-        let tolerance = config.tolerance.map(|tolerance| match tolerance {
-            cf_project::Tolerance::Rounding => 1e-6,
-            cf_project::Tolerance::Within(error) => error,
-        });
+    pub fn of(&Config { tolerance, ignore_case, exact_lines, .. }: &Config) -> Self {
         Self { tolerance, ignore_case, exact_lines }
     }
 
     fn same(self, want: &str, got: &str) -> bool {
-        let number = |token: &str| token.parse().ok().filter(|value: &f64| value.is_finite());
         want == got
             || (self.ignore_case && want.to_lowercase() == got.to_lowercase())
-            || match (self.tolerance, number(want), number(got)) {
-                // The slack keeps an error of exactly the tolerance from being lost to rounding.
-                (Some(limit), Some(want), Some(got)) => {
-                    (want - got).abs() <= limit * want.abs().max(1.0) * (1.0 + 1e-9)
-                }
-                _ => false,
-            }
+            || self.tolerance.is_some_and(|tolerance| is_near(want, got, tolerance))
     }
 
     /// Under `exact-lines` every space parts two words, so that one more makes an empty word.
@@ -50,24 +41,46 @@ impl Rules {
     }
 }
 
+/// Two whole numbers are never near, and a word with leading zeros is no number.
+fn is_near(want: &str, got: &str, tolerance: Tolerance) -> bool {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let unsigned: [&str; 2] = [want, got].map(|word| word.trim_start_matches(['-', '+']));
+    let is_padded = |word: &str| matches!(word.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let number = |word: &str| word.parse().ok().filter(|value: &f64| value.is_finite());
+    let Some((answer, found)) = number(want).zip(number(got)) else { return false };
+    let error: f64 = match (tolerance, want.split_once('.')) {
+        (Tolerance::Within(error), _) => error * answer.abs().max(1.0),
+        (_, Some((_, decimals))) if decimals.len() >= ROUNDED_DECIMALS && is_digits(decimals) => {
+            (0.5 / 10_f64.powi(decimals.len() as i32)).max(1e-6 * answer.abs().max(1.0))
+        }
+        _ => 1e-6 * answer.abs().max(1.0),
+    };
+    // The slack keeps an error of exactly the tolerance from being lost to rounding.
+    (answer - found).abs() <= error * (1.0 + 1e-9)
+        && !unsigned.into_iter().all(is_digits)
+        && !unsigned.into_iter().any(is_padded)
+}
+
 pub fn compare(answer: &str, output: &str, rules: Rules) -> CaseResult {
     let output: &str = &with_lf(output);
-    let Some(Mismatch { reason, places }) = mismatch(answer, output, rules) else {
+    let Some(Mismatch { reason, places, words }) = mismatch(answer, output, rules) else {
         return CaseResult::default();
     };
     let setting: Option<String> = hint::setting(answer, output, rules);
     CaseResult {
         diff: Some(diff::diff([answer, output], places, rules)),
         is_hint_general: setting.is_none(),
-        hint: Some(setting.unwrap_or_else(|| hint::GENERAL.to_owned())),
+        hint: setting.or_else(|| hint::several_answers(words?)),
         ..Fault::new(Verdict::WrongAnswer, reason).into()
     }
 }
 
-struct Mismatch {
+struct Mismatch<'a> {
     reason: String,
     /// Where it is in the answer and in the output.
     places: [Place; 2],
+    /// What each text has there, unless one has ended.
+    words: Option<[&'a str; 2]>,
 }
 
 /// Lines, and words within a line, are counted from 1.
@@ -77,7 +90,7 @@ struct Place {
     word: usize,
 }
 
-fn mismatch(answer: &str, output: &str, rules: Rules) -> Option<Mismatch> {
+fn mismatch<'a>(answer: &'a str, output: &'a str, rules: Rules) -> Option<Mismatch<'a>> {
     if rules.exact_lines {
         mismatch_in(lines(answer), lines(output), |want, got| rules.same_line(want, got))
     } else {
@@ -89,7 +102,7 @@ fn mismatch_in<'a>(
     mut expected: impl Iterator<Item = (Place, &'a str)>,
     mut found: impl Iterator<Item = (Place, &'a str)>,
     same: impl Fn(&str, &str) -> bool,
-) -> Option<Mismatch> {
+) -> Option<Mismatch<'a>> {
     let mut places: [Place; 2] = Default::default();
     loop {
         let (want, got) = (expected.next(), found.next());
@@ -107,7 +120,12 @@ fn mismatch_in<'a>(
             }
         };
         let word = if at.word > 1 { format!(", word {}", at.word) } else { String::new() };
-        return Some(Mismatch { reason: format!("line {}{word}: {reason}", at.line), places });
+        let words: Option<[&str; 2]> = want.zip(got).map(|(want, got)| [want.1, got.1]);
+        return Some(Mismatch {
+            reason: format!("line {}{word}: {reason}", at.line),
+            places,
+            words,
+        });
     }
 }
 
@@ -141,7 +159,7 @@ fn show(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Rules, compare};
+    use super::{Rules, Tolerance, compare};
 
     const PLAIN: Rules = Rules { tolerance: None, ignore_case: false, exact_lines: false };
 
@@ -150,7 +168,7 @@ mod tests {
     }
 
     fn reason(answer: &str, output: &str, tolerance: Option<f64>) -> Option<String> {
-        reason_by(Rules { tolerance, ..PLAIN }, answer, output)
+        reason_by(Rules { tolerance: tolerance.map(Tolerance::Within), ..PLAIN }, answer, output)
     }
 
     fn diff(answer: &str, output: &str) -> String {
@@ -190,8 +208,8 @@ mod tests {
             ("0.5", "0.50", "with `tolerance = 1e-6` in"),
             ("0.33333", "0.333", "with `tolerance = 1e-3` in"),
             ("YES 1", "yes 1.0", "with `ignore-case = true` and `tolerance = 1e-6` in"),
-            ("YES 1", "yes 2", "needs a checker"),
-            ("1000000000", "1000000001", "needs a checker"),
+            ("YES 1", "YES 2", "type `m`"),
+            ("1000000000", "1000000001", "type `m`"),
         ] {
             let found = compare(answer, output, PLAIN).hint.unwrap();
             assert!(found.contains(hint), "{found}");
@@ -237,7 +255,7 @@ mod tests {
         let answer: String = (1..=100).map(|n| format!("{n}\n")).collect();
         assert_eq!(
             diff(&answer, &answer.replace("50", "x")),
-            "  48\n  49\n- 50\n+ x\n  51\n  52\n"
+            "  48\n  49\n- 50\n+ x\n  51\n  52\n... (cut; expected 100 lines, found 100)\n"
         );
     }
 

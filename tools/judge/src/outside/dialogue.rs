@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 
 /// An interactor that is quiet for this long has dealt with all that it was sent.
 const SETTLED: Duration = Duration::from_millis(1200);
+/// How long an interactor may go on after the solution has failed. It may be far behind one that never
+/// waited for its replies.
+const CATCHING_UP: Duration = Duration::from_secs(3);
 
 pub fn hold(
     solution: &Program,
@@ -24,17 +27,20 @@ pub fn hold(
         outside,
         transcript: Transcript::default(),
         solution_has_spoken: false,
+        last_reply: None,
         solution_end: None,
-        is_approved: false,
+        approval: None,
     };
     let ruling: Ruling = dialogue.run(solution.limits.time.max(IDLE));
     dialogue.interactor.stop();
     // An idle interactor was woken by the end of its input, and would only complain of that.
     let was_woken = ruling.as_ref().is_err_and(|fault| fault.verdict == Verdict::IdleLimit);
+    let stderr: String = if was_woken { String::new() } else { dialogue.interactor.stderr() };
     Ok(CaseResult {
-        message: if was_woken { String::new() } else { dialogue.interactor.stderr() },
+        usage: dialogue.solution.stop(),
+        stderr: dialogue.solution.stderr(),
         transcript: dialogue.transcript.into_text(),
-        ..CaseResult::of_process(&mut dialogue.solution, ruling)
+        ..outside.result(ruling.map(|()| dialogue.approval.flatten()), &stderr)
     })
 }
 
@@ -44,9 +50,10 @@ struct Dialogue<'a> {
     outside: &'a OutsideProgram<'a>,
     transcript: Transcript,
     solution_has_spoken: bool,
+    last_reply: Option<Instant>,
     solution_end: Option<Ruling>,
-    /// Whether the interactor has ended, and found nothing wrong.
-    is_approved: bool,
+    /// Set once the interactor has ended and found nothing wrong. It may have given points.
+    approval: Option<Option<String>>,
 }
 
 impl Dialogue<'_> {
@@ -57,15 +64,17 @@ impl Dialogue<'_> {
             let is_late: bool =
                 started.elapsed() > self.solution.wall_clock_cap() + ROLE_LIMITS.time;
             let interactor_quiet: Duration =
-                if self.is_approved { Duration::MAX } else { self.interactor.quiet_for() };
+                if self.approval.is_some() { Duration::MAX } else { self.interactor.quiet_for() };
+            let has_had_its_say: bool = !self.solution_has_spoken
+                || interactor_quiet > SETTLED
+                || self.solution.quiet_for() > CATCHING_UP;
+            let keeps_up: bool = self.last_reply.is_some_and(|reply| reply.elapsed() < SETTLED);
             match &self.solution_end {
-                Some(end) if self.is_approved => return end.clone(),
+                Some(end) if self.approval.is_some() => return end.clone(),
                 // The interactor is not told of a crash. If it objects all the same, then that is to
                 // what came before the crash, and its verdict stands.
-                Some(Err(fault)) if !self.solution_has_spoken || interactor_quiet > SETTLED => {
-                    return Err(fault.clone());
-                }
-                Some(_) if is_late || interactor_quiet > ROLE_LIMITS.time => {
+                Some(Err(fault)) if has_had_its_say => return Err(fault.clone()),
+                Some(Ok(())) if is_late || interactor_quiet > ROLE_LIMITS.time => {
                     return Err(self.hang());
                 }
                 None if interactor_quiet.min(self.solution.quiet_for()) > patience => {
@@ -73,7 +82,7 @@ impl Dialogue<'_> {
                         return Err(fault);
                     }
                 }
-                None if is_late && self.interactor.cpu() > self.solution.cpu() => {
+                None if is_late && !keeps_up && self.interactor.cpu() > self.solution.cpu() => {
                     return Err(self.hang());
                 }
                 None if is_late => return Err(self.solution.over_the_cap(started.elapsed())),
@@ -87,22 +96,23 @@ impl Dialogue<'_> {
 
     /// An error is the interactor's verdict or its failure, and ends the dialogue.
     fn hear_interactor(&mut self) -> Ruling<bool> {
-        if self.is_approved {
+        if self.approval.is_some() {
             return Ok(false);
         }
-        match self
-            .interactor
-            .step(Duration::ZERO)
-            .map_err(|fault| fault_of_role(self.outside.role, fault))?
-        {
+        let step = self.interactor.step(Duration::ZERO).map_err(|fault| match &self.solution_end {
+            // A solution that ran away has taken the interactor past its limits too.
+            Some(Err(earlier)) if fault.verdict != Verdict::RuntimeError => earlier.clone(),
+            _ => fault_of_role(self.outside.role, fault),
+        });
+        match step? {
             Step::Quiet => return Ok(false),
             Step::Output(bytes) => {
                 self.transcript.record("referee", &bytes);
                 self.solution.send(&bytes);
+                self.last_reply = Some(Instant::now());
             }
             Step::Ended(code) => {
-                self.outside.rule(code, &self.interactor.stderr())?;
-                self.is_approved = true;
+                self.approval = Some(self.outside.rule(code, &self.interactor.stderr())?);
                 self.solution.close_input();
             }
         }
@@ -136,7 +146,7 @@ impl Dialogue<'_> {
     /// Both are silent. An interactor that waits for the solution wakes when its input ends; one that
     /// hangs does not.
     fn find_who_waits(&mut self, interactor_quiet: Duration) -> Option<Fault> {
-        if self.is_approved {
+        if self.approval.is_some() {
             return Some(self.solution.asleep());
         }
         if interactor_quiet < SETTLED {

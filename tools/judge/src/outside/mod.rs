@@ -10,9 +10,9 @@ use crate::roles::Run;
 use crate::{CaseResult, Program, Role};
 use anyhow::Result;
 use cf_project::text::{ending_in_newline, with_lf};
-use cf_project::{Config, Fault, Ruling, Verdict, wrong};
+use cf_project::{Config, Fault, Ruling, Verdict, is_plain_file_name, wrong};
 use std::fs;
-use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
 
 // The files that a checker or interactor is given, or writes, in its folder.
@@ -48,15 +48,16 @@ impl OutsideProgram<'_> {
     pub fn check(&self, run: &Run, output: &[u8]) -> Ruling<CaseResult> {
         let program: Program = self.prepare(run, output)?;
         let stdin: &[u8] = if self.config.is_kattis() { output } else { &[] };
-        let ran: CaseResult = batch::run(&program, stdin, |code, stderr| self.rule(code, stderr))?;
-        let fault: Option<Fault> = ran.fault.map(|fault| fault_of_role(self.role, fault));
-        Ok(CaseResult { fault, message: self.feedback() + &ran.stderr, ..CaseResult::default() })
+        let mut points: Option<String> = None;
+        let rule = |code: i32, stderr: &str| self.rule(code, stderr).map(|given| points = given);
+        let ran: CaseResult = batch::run(&program, stdin, rule)?;
+        let ruling = ran.fault.map_or(Ok(points), |fault| Err(fault_of_role(self.role, fault)));
+        Ok(self.result(ruling, &ran.stderr))
     }
 
     /// The result's output is what a testlib interactor wrote for the checker or the next run.
     pub fn interact(&self, solution: &Program, run: &Run) -> Ruling<CaseResult> {
         let mut result: CaseResult = dialogue::hold(solution, &self.prepare(run, &[])?, self)?;
-        result.message.insert_str(0, &self.feedback());
         if !self.config.is_kattis() && result.passed() {
             result.output = read(&self.folder.join(OUTPUT))?;
         }
@@ -104,19 +105,22 @@ impl OutsideProgram<'_> {
         program
     }
 
-    fn rule(&self, code: i32, stderr: &str) -> Ruling {
-        let role: Role = self.role;
-        let rejection = || wrong(format!("the {role} rejects the output"));
+    /// A pass may come with points.
+    fn rule(&self, code: i32, stderr: &str) -> Ruling<Option<String>> {
+        let rejection = || wrong(format!("the {} rejects the output", self.role));
         let is_kattis: bool = self.config.is_kattis();
-        if let Some(is_scored) = testlib::scores(code, stderr).filter(|_| !is_kattis) {
-            return if is_scored { Ok(()) } else { rejection() };
+        // A report file holds testlib's message without its first word.
+        let said: String = format!("{stderr}\npoints {}", self.report());
+        if let Some((is_scored, line)) = testlib::points(code, &said).filter(|_| !is_kattis) {
+            return if is_scored { Ok(Some(line.to_owned())) } else { rejection() };
         }
         let cause: String = match (is_kattis, code) {
             // Python and Java end with testlib's status for a wrong answer when they crash.
             (_, 1) if stderr.contains("  File \"") || stderr.contains("Exception in thread") => {
                 "it crashed".to_owned()
             }
-            (false, 0) | (true, 42) => return Ok(()),
+            (false, 0) => return Ok(None),
+            (true, 42) => return Ok(self.kattis_points()),
             (false, 1 | 2 | 7 | 8) | (true, 43) => return rejection(),
             (false, 3) => "it reports a fault of its own or of the case".to_owned(),
             (false, 42 | 43) => format!(
@@ -125,14 +129,35 @@ impl OutsideProgram<'_> {
             (true, _) => format!("it ended with exit status {code}, not 42 or 43"),
             (false, _) => format!("it ended with exit status {code}"),
         };
-        Err(Fault::of_role(role, cause))
+        Err(Fault::of_role(self.role, cause))
     }
 
-    fn feedback(&self) -> String {
-        let files = ["judgemessage.txt", "judgeerror.txt"]
-            .map(|name| self.folder.join(FEEDBACK).join(name));
-        let texts = files.iter().filter_map(|file| fs::read(file).ok());
-        texts.map(|text| String::from_utf8_lossy(&text).trim_end().to_owned() + "\n").collect()
+    fn kattis_points(&self) -> Option<String> {
+        let number = |name: &str| self.text(Path::new(FEEDBACK).join(name)).trim().parse().ok();
+        let share = number("score_multiplier.txt").filter(|&share: &f64| share < 1.0);
+        let points = number("score.txt").map(|points| format!("points {points}"));
+        points.or(share.map(|share| format!("{share} of the points")))
+    }
+
+    /// No file says how many points are the most, so an output that gets points is not called right.
+    fn result(&self, ruling: Ruling<Option<String>>, stderr: &str) -> CaseResult {
+        let (points, fault): (Option<String>, _) = (ruling.clone().unwrap_or(None), ruling.err());
+        let message: String = format!("{stderr}\n{}", self.report()).trim().to_owned();
+        CaseResult { is_unchecked: points.is_some(), points, fault, message, ..Default::default() }
+    }
+
+    /// Its message, if it wrote that to a file. `testlib.h` takes a fourth argument for that file's name.
+    fn report(&self) -> String {
+        if self.config.is_kattis() {
+            let files = ["judgeerror.txt", "judgemessage.txt"];
+            return files.map(|name| self.text(Path::new(FEEDBACK).join(name))).join("\n");
+        }
+        let name = self.config.validator_args.first().filter(|word| is_plain_file_name(word));
+        name.map(|name| self.text(name.into())).unwrap_or_default()
+    }
+
+    fn text(&self, file: PathBuf) -> String {
+        String::from_utf8_lossy(&fs::read(self.folder.join(file)).unwrap_or_default()).into_owned()
     }
 }
 

@@ -5,17 +5,20 @@ const POINTS_STATUS: i32 = 7;
 /// that would pass for another verdict.
 const PARTIAL_BASES: [i32; 2] = [0, 50];
 
-/// Whether the output scores, if points were given. No file says how many are the most, so any above
-/// zero pass.
-pub fn scores(status: i32, stderr: &str) -> Option<bool> {
-    let after = |start: &str| stderr.lines().rev().find_map(|line| line.strip_prefix(start));
-    if let Some(rest) = after("partially correct (") {
+/// Whether the output scores above zero, and the line that says so, if points were given.
+pub fn points(status: i32, stderr: &str) -> Option<(bool, &str)> {
+    stderr.lines().rev().find_map(|line| Some((scores(status, line)?, line)))
+}
+
+fn scores(status: i32, line: &str) -> Option<bool> {
+    if let Some(rest) = line.strip_prefix("partially correct (") {
         let points: i32 = rest.split_once(')')?.0.parse().ok()?;
         // Unix keeps only the lowest byte of a status.
         let fits = |base: &i32| base.wrapping_add(points) as u8 == status as u8;
         return PARTIAL_BASES.iter().any(fits).then_some(points > 0);
     }
-    let word: &str = after("points ").filter(|_| status == POINTS_STATUS)?.split(' ').next()?;
+    let word: &str =
+        line.strip_prefix("points ").filter(|_| status == POINTS_STATUS)?.split(' ').next()?;
     match word.strip_prefix("points_info=") {
         // `quitpi` takes any word. One that is no number is a label for an output that was not rejected.
         Some(info) => Some(info.parse().ok().is_none_or(|points: f64| points > 0.0)),
@@ -43,7 +46,11 @@ mod tests {
             (7, "points points_info=0.5\n", Some(true)),
             (7, "points points_info=subtask-2 fine\n", Some(true)),
         ] {
-            assert_eq!(super::scores(status, stderr), scores, "{status} {stderr}");
+            assert_eq!(
+                super::points(status, stderr).map(|found| found.0),
+                scores,
+                "{status} {stderr}"
+            );
         }
     }
 }

@@ -21,6 +21,8 @@ pub struct Child {
     keeper: Option<UnixStream>,
     socket: UnixStream,
     pid: i64,
+    /// Memory that counts even if it is never touched.
+    least_memory: u64,
 }
 
 impl Child {
@@ -38,7 +40,8 @@ impl Child {
         };
         drop((idle, far_ends));
 
-        let mut child = Self { keeper: Some(keeper), socket, pid: 0 };
+        let least_memory: u64 = committed_statics(program).unwrap_or(0);
+        let mut child = Self { keeper: Some(keeper), socket, pid: 0, least_memory };
         [child.pid] = child.receive()?;
         if child.pid < 0 {
             return Err(io::Error::from_raw_os_error(-child.pid as i32));
@@ -55,7 +58,8 @@ impl Child {
             return Ok(None);
         }
         let [status, micros, bytes] = self.receive()?;
-        let usage = Usage { cpu: Duration::from_micros(micros as u64), memory_bytes: bytes as u64 };
+        let memory_bytes: u64 = self.least_memory.max(bytes as u64);
+        let usage = Usage { cpu: Duration::from_micros(micros as u64), memory_bytes };
         Ok(Some(Exit { status: ExitStatus::from_raw(status as i32), usage: Some(usage) }))
     }
 
@@ -126,6 +130,16 @@ impl Drop for Child {
         let _ = self.socket.read_to_end(&mut Vec::new());
         locked(&IDLE_KEEPERS).extend(self.keeper.take());
     }
+}
+
+/// Windows commits all of a program's statics. In a 64-bit ELF file, the segments give their size.
+fn committed_statics(program: &Program) -> Option<u64> {
+    let file =
+        program.machine.counts_committed_memory.then(|| std::fs::read(&program.path))?.ok()?;
+    let word = |at: u64| Some(u64::from_le_bytes(*file.get(at as usize..)?.first_chunk()?));
+    let (table, segments): (u64, u64) = (word(32)?, word(56)? & 0xFFFF);
+    let sizes = (0..segments).map(|index| word(table + 56 * index + 40));
+    file.starts_with(b"\x7FELF\x02\x01").then(|| sizes.flatten().max())?
 }
 
 /// Waits for the keeper's receipt, which shows that it is alive and has its own copies.

@@ -7,7 +7,6 @@ mod watch;
 
 use crate::ending;
 use crate::platform::{Child, Exit};
-use crate::transcript::Tail;
 use crate::{Program, Usage};
 use anyhow::Context;
 use cf_project::threads::locked;
@@ -47,7 +46,6 @@ pub struct Process {
     input: Option<Sender<Vec<u8>>>,
     events: Receiver<Event>,
     open_streams: u8,
-    stderr: Arc<Mutex<Tail>>,
     readings: Arc<Mutex<Readings>>,
     exit: Option<Ruling<Exit>>,
     /// The time spent waiting for the process. The referee's own time does not count.
@@ -57,7 +55,7 @@ pub struct Process {
 impl Process {
     /// Whatever the process does later also unparks this thread, which can so wait for two.
     pub fn start(program: &Program) -> Ruling<Self> {
-        let (child, (mut stdin, stdout, stderr_pipe)) = Child::spawn(program)
+        let (child, (mut stdin, stdout, stderr)) = Child::spawn(program)
             .with_context(|| format!("cannot start {}", program.path.display()))?;
         let (input, queued) = mpsc::channel::<Vec<u8>>();
         let has_crlf: bool = program.machine.has_crlf;
@@ -75,12 +73,10 @@ impl Process {
             to_judge.notify(Event::Output(bytes.to_vec()))
         });
 
-        let stderr: Arc<Mutex<Tail>> = Arc::default();
         let readings = Arc::new(Mutex::new(Readings::new(program)));
-        let (tail, counted) = (stderr.clone(), readings.clone());
-        drain(stderr_pipe, notifier.clone(), move |bytes| {
-            locked(&tail).push(bytes);
-            locked(&counted).stderr_bytes += bytes.len();
+        let shared: Arc<Mutex<Readings>> = readings.clone();
+        drain(stderr, notifier.clone(), move |bytes| {
+            locked(&shared).stderr.push(bytes);
             true
         });
 
@@ -101,7 +97,6 @@ impl Process {
             input: Some(input),
             events,
             open_streams: 2,
-            stderr,
             readings,
             exit: None,
             waited: Duration::ZERO,
@@ -172,7 +167,7 @@ impl Process {
 
     /// The end of standard error.
     pub fn stderr(&self) -> String {
-        locked(&self.stderr).text()
+        locked(&self.readings).stderr.text()
     }
 
     /// How long it has had no input, no output and no CPU time.
@@ -193,7 +188,7 @@ impl Process {
         let [waited, cpu, limit] = [waited, self.cpu(), self.limits.time].map(|t| t.as_millis());
         let reason = format!(
             "ended by the cap on wall-clock time after {waited} ms, with {cpu} ms of CPU time \
-             against the limit of {limit} ms; the machine may be busy"
+             against the limit of {limit} ms; the machine may be busy, or the interactor slow"
         );
         Fault::new(Verdict::TimeLimit, reason)
     }

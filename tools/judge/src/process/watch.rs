@@ -2,6 +2,7 @@
 
 use super::TICK;
 use crate::platform::{Child, Exit};
+use crate::transcript::Tail;
 use crate::{Program, Usage, ending};
 use cf_project::threads::locked;
 use cf_project::{Limits, Ruling};
@@ -17,7 +18,7 @@ const MEMORY_MARGIN: u64 = 16 << 20;
 pub struct Readings {
     pub active: Instant,
     pub usage: Option<Usage>,
-    pub stderr_bytes: usize,
+    pub stderr: Tail,
     stderr_limit: usize,
     output_limit: usize,
     /// Its scratch folder, and how many bytes that may come to hold.
@@ -32,7 +33,7 @@ impl Readings {
         Self {
             active: Instant::now(),
             usage: None,
-            stderr_bytes: 0,
+            stderr: Tail::default(),
             stderr_limit,
             output_limit,
             room: program.folder.as_ref().map(room),
@@ -44,7 +45,7 @@ impl Readings {
     pub fn check_flood(&self) -> Ruling {
         if self.has_filled_room {
             Err(ending::too_much_output(self.output_limit, ""))
-        } else if self.stderr_bytes > self.stderr_limit {
+        } else if self.stderr.total_bytes > self.stderr_limit {
             Err(ending::too_much_output(self.stderr_limit, " to stderr"))
         } else {
             Ok(())

@@ -1,10 +1,10 @@
 //! The referee's side: answers the judge's requests.
 
 use super::{REPLY_MARK, Referee, Request, panics, stopwatch};
-use crate::program::{ROLE_LIMITS, ROLE_STACK_BYTES};
+use crate::program::ROLE_LIMITS;
 use crate::{Random, Role, Solution, ending, platform};
 use cf_project::text::ending_in_newline;
-use cf_project::{Fault, Ruling};
+use cf_project::{DEFAULT_STACK_BYTES, Fault, Ruling};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::process::exit;
@@ -29,8 +29,9 @@ impl Referee {
                 io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
             exit(0)
         });
+        // A brute force may recurse as deeply as a solution.
         let worker =
-            thread::Builder::new().stack_size(ROLE_STACK_BYTES as usize).spawn(move || {
+            thread::Builder::new().stack_size(DEFAULT_STACK_BYTES as usize).spawn(move || {
                 for line in requests {
                     let answer = || panics::catch_panic(|| self.answer(&line));
                     if let Err(fault) = stopwatch::time(ROLE_LIMITS.time, answer).flatten() {

@@ -1,6 +1,8 @@
 //! Each way in which a solution or referee can misbehave, with a real process.
 
+mod comparing;
 mod keeper;
+mod machines;
 
 use cf_judge::stress::StressTest;
 use cf_judge::{CaseResult, ChildGuard, Program, Ruling, Setup, Solution, play, wrong};
@@ -153,7 +155,9 @@ fn memory_is_limited() {
     not(target_os = "linux"),
     ignore = "elsewhere the size is set when a solution is linked"
 )]
-fn the_stack_is_256_mb() {
+fn the_stack_has_the_size_that_is_asked_for() {
+    let small = Program { stack_bytes: 100 << 20, ..unhurried("recurse-200-mb") };
+    assert_ruled(&batch(small, "", "200"), Verdict::RuntimeError, "stack overflow");
     assert_ruled(&batch(unhurried("recurse-200-mb"), "", "200"), Verdict::Accepted, "");
     let result = batch(unhurried("recurse-forever"), "", "");
     assert_ruled(&result, Verdict::RuntimeError, "stack overflow");

@@ -13,12 +13,20 @@ fn main() -> io::Result<()> {
     let Some(mode) = arguments.first() else {
         Referee::new().generator(generate).interactor(faulty_referee).run()
     };
+    let bytes = || arguments[1].parse::<usize>().unwrap_or(0) << 20;
     match mode.as_str() {
         "nothing" => {}
         "echo" => _ = io::copy(&mut io::stdin(), &mut io::stdout())?,
         "echo-with-noise" => {
             eprintln!("{}", "debug ".repeat(100_000));
             io::stdin().lines().try_for_each(|line| writeln!(io::stdout(), "{} \r", line?))?;
+        }
+        "count-bytes" => println!("{}", io::copy(&mut io::stdin(), &mut io::sink())?),
+        "allocate-zeros" => _ = black_box(vec![0_u8; bytes()]),
+        "reserve" => _ = black_box(Vec::<u8>::with_capacity(bytes())),
+        "reserve-often" => (0..5000).for_each(|_| _ = black_box(Vec::<u8>::with_capacity(bytes()))),
+        "start-a-thread" => {
+            _ = std::thread::Builder::new().stack_size(bytes()).spawn(|| ())?.join()
         }
         "spin" => spin(),
         "sleep" => sleep(),

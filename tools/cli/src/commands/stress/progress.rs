@@ -55,7 +55,7 @@ impl Progress {
         say(format!("passed: {cases} in {:.1} s{scope}", seconds.as_secs_f64()));
         if let count @ 1.. = self.without_overflow_checks {
             say(display::note(format!(
-                "{count} passed a limit with overflow checks, so ran without"
+                "{count} not checked for overflow: with the checks they are over a limit"
             )));
         }
     }
