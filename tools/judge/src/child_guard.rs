@@ -2,7 +2,6 @@
 
 use crate::Program;
 use crate::platform::Child;
-use cf_project::Config;
 use std::io::{self, PipeReader, PipeWriter};
 use std::path::Path;
 use std::time::Duration;
@@ -21,9 +20,14 @@ impl ChildGuard {
         args: Vec<String>,
         variables: Vec<(String, String)>,
     ) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
-        let program = Program::new(path, Config::default().limits());
-        let (child, (stdin, stdout, stderr)) =
-            Child::spawn(&Program { args, variables, spares_servers: true, ..program })?;
+        let program = Program {
+            path: path.to_owned(),
+            args,
+            variables,
+            spares_servers: true,
+            ..Program::default()
+        };
+        let (child, (stdin, stdout, stderr)) = Child::spawn(&program)?;
         Ok((Self { child, has_ended: false }, stdin, [stdout, stderr]))
     }
 

@@ -48,13 +48,19 @@ pub struct Program {
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>, limits: Limits) -> Self {
+        Self { path: path.into(), limits, ..Self::default() }
+    }
+}
+
+impl Default for Program {
+    fn default() -> Self {
         Self {
-            path: path.into(),
+            path: PathBuf::new(),
             args: Vec::new(),
             variables: Vec::new(),
             folder: None,
             machine: Machine::LOCAL,
-            limits,
+            limits: ROLE_LIMITS,
             stack_bytes: DEFAULT_STACK_BYTES,
             output_limit: OUTPUT_LIMIT,
             stderr_limit: OUTPUT_LIMIT,

@@ -1,7 +1,6 @@
 //! From a problem to all that is needed to judge its cases.
 
 use crate::batch::read;
-use crate::program::ROLE_LIMITS;
 use crate::{Machine, Program, Role};
 use anyhow::{Context, Result, anyhow};
 use cf_project::threads::joined;
@@ -25,7 +24,7 @@ pub enum Purpose {
 }
 
 /// A problem's programs and settings. It makes any number of [judges](Self::judge).
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Setup {
     pub program: Program,
     pub referee: Option<PathBuf>,
@@ -33,7 +32,7 @@ pub struct Setup {
     /// What the compiler and the settings warn of, a line each.
     pub warnings: Vec<String>,
     pub(crate) name: String,
-    pub(crate) site: &'static Site,
+    pub(crate) runs_windows: bool,
     /// Present if `program` has overflow checks.
     pub(crate) release: Option<Arc<ReleaseBuild>>,
     pub(crate) outside: BTreeMap<Role, Program>,
@@ -46,21 +45,7 @@ pub struct Setup {
 impl Setup {
     /// For programs that are built already, with no `problem.toml`.
     pub fn of_program(program: Program, referee: Option<PathBuf>) -> Self {
-        let (config, warnings, name, outside, work_folder, copies) = Default::default();
-        let (site, release, borrowed_generator) = (Site::codeforces(), None, None);
-        Self {
-            program,
-            referee,
-            config,
-            warnings,
-            name,
-            site,
-            release,
-            outside,
-            borrowed_generator,
-            work_folder,
-            copies,
-        }
+        Self { program, referee, ..Self::default() }
     }
 
     /// Reads the problem's settings and builds its programs. A fault is one that does not compile.
@@ -79,7 +64,7 @@ impl Setup {
         // Each profile has a lock of its own, so they build side by side.
         let (solution, referee) = thread::scope(|scope| {
             let referee = scope.spawn(|| referees.referee(problem));
-            (solutions.solution(problem), joined(referee.join()))
+            (solutions.with_stack(stack_bytes).solution(problem), joined(referee.join()))
         });
         let Compiled { executable, warnings } = match solution? {
             Ok(compiled) => compiled,
@@ -106,12 +91,11 @@ impl Setup {
             warnings: warnings.into_iter().chain(config.warning()).collect(),
             config,
             name: problem.name.clone(),
-            site,
+            runs_windows: site.runs_windows,
             release: Some(Arc::new(release)),
-            outside: BTreeMap::new(),
-            borrowed_generator: None,
             work_folder: project.work_folder(),
             copies,
+            ..Self::default()
         };
         for (role, source) in setup.outside_sources(problem, purpose) {
             if let Err(fault) = setup.add_outside(project, role, &source)? {
@@ -125,8 +109,8 @@ impl Setup {
     pub fn judges_machine(&self) -> Machine {
         let Config { input_file, output_file, .. } = &self.config;
         Machine {
-            has_crlf: self.site.runs_windows,
-            counts_committed_memory: self.site.runs_windows,
+            has_crlf: self.runs_windows,
+            counts_committed_memory: self.runs_windows,
             has_only_named_files: input_file.is_some() || output_file.is_some(),
         }
     }
@@ -162,11 +146,15 @@ impl Setup {
 
     /// Builds an outside program. A file that is some problem's solution is built as that.
     fn add_outside(&mut self, project: &Project, role: Role, source: &Path) -> Result<Ruling> {
+        let stack_bytes: u64 = self.program.stack_bytes;
+        let release = project.cargo(Profile::Release).with_stack(stack_bytes);
         let built = match project.problem_at(source).filter(|_| source.is_file()) {
-            Some(problem) => (project.cargo(Profile::Release).solution(&problem)?)
+            Some(problem) => (release.solution(&problem)?)
                 .map(|compiled| Invocation::Built(compiled.executable))
                 .map_err(|fault| fault.reason),
-            None => project.build_program(source).with_context(|| format!("the {role}"))?,
+            None => {
+                project.build_program(source, stack_bytes).with_context(|| format!("the {role}"))?
+            }
         };
         let (path, args) = match built {
             Ok(Invocation::Built(path)) => (self.copies.keep(path, &role.to_string())?, Vec::new()),
@@ -175,7 +163,7 @@ impl Setup {
                 return Ok(Err(Fault::of_role(role, format!("it does not compile\n{errors}"))));
             }
         };
-        self.outside.insert(role, Program { args, ..Program::new(path, ROLE_LIMITS) });
+        self.outside.insert(role, Program { path, args, ..Program::default() });
         Ok(Ok(()))
     }
 }
@@ -200,18 +188,17 @@ pub struct ReleaseBuild {
 
 impl ReleaseBuild {
     pub fn executable(&self, tested: &Program) -> Ruling<PathBuf> {
-        let build = |profile: Profile| self.project.cargo(profile).solution(&self.problem)?;
+        let build = |profile: Profile| {
+            self.project.cargo(profile).with_stack(tested.stack_bytes).solution(&self.problem)?
+        };
         let build_once = || {
-            progress::report(
-                "waiting for a build without overflow checks, for its time and memory",
-            );
-            let release: PathBuf =
-                self.copies.keep(build(Profile::Release)?.executable, "release")?;
+            progress::report("waiting for a build without overflow checks, to time it");
+            let release: PathBuf = build(Profile::Release)?.executable;
             let is_copied: bool = self.copies.0.is_some();
             if is_copied && read(&build(Profile::Tested)?.executable)? != read(&tested.path)? {
                 return Err(anyhow!("the solution has changed since this run began").into());
             }
-            Ok(release)
+            Ok(self.copies.keep(release, "release")?)
         };
         self.built.get_or_init(build_once).clone()
     }

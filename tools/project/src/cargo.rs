@@ -49,6 +49,7 @@ pub struct Cargo<'a> {
     /// What makes the profile, if cargo does not have it.
     settings: &'static [&'static str],
     trusts_others: bool,
+    stack_bytes: Option<u64>,
 }
 
 impl Project {
@@ -67,7 +68,7 @@ impl Project {
     }
 
     fn cargo_in(&self, profile: &'static str, settings: &'static [&'static str]) -> Cargo<'_> {
-        Cargo { project: self, profile, settings, trusts_others: false }
+        Cargo { project: self, profile, settings, trusts_others: false, stack_bytes: None }
     }
 
     pub fn build_solution(&self, problem: &Problem, profile: Profile) -> Result<Build> {
@@ -79,6 +80,11 @@ impl Cargo<'_> {
     /// Whether to take a build that was made elsewhere as current. `cargo test` has just made one.
     pub fn trusting(self, trusts_others: bool) -> Self {
         Self { trusts_others, ..self }
+    }
+
+    /// `build.rs` passes the size on, where the linker fixes it. A change rebuilds the library there.
+    pub fn with_stack(self, bytes: u64) -> Self {
+        Self { stack_bytes: (bytes != crate::DEFAULT_STACK_BYTES).then_some(bytes), ..self }
     }
 
     pub fn solution(self, problem: &Problem) -> Result<Ruling<Compiled>> {
@@ -117,6 +123,7 @@ impl Cargo<'_> {
         command.current_dir(&self.project.root).args(arguments).arg("--color=never");
         let define = |setting: &&str| format!("--config=profile.{}.{setting}", self.profile);
         command.args(["--profile", self.profile]).args(self.settings.iter().map(define));
+        command.envs(self.stack_bytes.map(|bytes| ("CF_STACK_BYTES", bytes.to_string())));
         command
     }
 

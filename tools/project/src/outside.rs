@@ -1,6 +1,7 @@
 //! Makes a checker, interactor, generator or brute force ready to run, whatever its language.
 
 use crate::inputs::{Before, hash};
+use crate::site::DEFAULT_STACK_BYTES;
 use crate::stamp::Stamp;
 use crate::text::clip;
 use crate::{Inputs, Profile, Project, platform, scratch, toolchain};
@@ -25,7 +26,12 @@ pub enum Invocation {
 
 impl Project {
     /// Builds a program, unless it was built from the same sources. The inner error is the compiler's.
-    pub fn build_program(&self, source: &Path) -> Result<Result<Invocation, String>> {
+    /// One in Rust links the crates of the tested build, which no `panic` or `lto` of the user's changes.
+    pub fn build_program(
+        &self,
+        source: &Path,
+        stack_bytes: u64,
+    ) -> Result<Result<Invocation, String>> {
         ensure!(source.is_file(), "there is no file {}", source.display());
         let source: PathBuf = std::path::absolute(source)?;
         let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
@@ -43,7 +49,7 @@ impl Project {
             }
             Some("c") => C.compiler(&file, &home, &built),
             Some("cpp" | "cc") => CPP.compiler(&file, &home, &built),
-            Some("rs") => match self.cargo(Profile::Release).library()? {
+            Some("rs") => match self.cargo(Profile::Tested).with_stack(stack_bytes).library()? {
                 Ok(libraries) => self.rustc(&libraries, &file, &home),
                 Err(errors) => return Ok(Err(errors)),
             },
@@ -120,10 +126,8 @@ impl Project {
         let mut command = toolchain::rustc(home);
         command.args(["--edition", self.package.edition.as_str(), "-O", "-Awarnings"]);
         command.args(["--crate-name", PROGRAM, "--emit=link,dep-info", "--out-dir"]).arg(home);
-        command.args(
-            platform::stack_link_arg(crate::DEFAULT_STACK_BYTES)
-                .map(|flag| format!("-Clink-arg={flag}")),
-        );
+        let stack: Option<String> = platform::stack_link_arg(DEFAULT_STACK_BYTES);
+        command.args(stack.map(|flag| format!("-Clink-arg={flag}")));
         command.args(arguments).arg(file);
 
         let files = libraries.iter().flat_map(|library| &library.filenames);
@@ -168,9 +172,8 @@ impl Language {
     fn compiler(&self, file: &Path, home: &Path, built: &Path) -> Compiler {
         let mut command: Command = toolchain::tool(self.variable, self.usual_compiler, home);
         command.args(["-O2", "-w", "-I.", "-MMD", "-MT", PROGRAM, "-MF"]);
-        command
-            .arg(built.with_extension("d"))
-            .args(platform::gnu_stack_link_arg(crate::DEFAULT_STACK_BYTES));
+        command.arg(built.with_extension("d"));
+        command.args(platform::gnu_stack_link_arg(DEFAULT_STACK_BYTES));
         command.arg("-o").arg(built).args(self.options).arg(file).arg("-lm");
         Compiler { command, advice: self.advice, library_times: Vec::new() }
     }

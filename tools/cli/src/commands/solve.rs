@@ -25,7 +25,7 @@ pub fn run(options: &Options) -> Result<Status> {
         .unwrap_or_default();
     let stack: u64 =
         config.site().unwrap_or(Site::codeforces()).stack_bytes(config.limits().memory_bytes);
-    match project.cargo(Profile::Release).solution(&problem)? {
+    match project.cargo(Profile::Release).with_stack(stack).solution(&problem)? {
         Ok(built) => {
             let status = cf_judge::run_in_place(&built.executable, stack, &project.work_folder());
             std::process::exit(status.with_context(|| format!("cannot run {name}"))?)
