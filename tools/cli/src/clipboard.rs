@@ -10,6 +10,16 @@ use std::{env, sync::mpsc, thread};
 pub const HOLD_COMMAND: &str = "hold-clipboard";
 const READY: &str = "ready";
 
+/// Fails if there is no clipboard.
+pub fn check() -> Result<()> {
+    if !is_wsl() && !cfg!(any(windows, target_os = "macos")) {
+        let has_display: bool = env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
+        ensure!(has_display, "there is no X11 or XWayland display (DISPLAY is not set)");
+        Clipboard::new()?;
+    }
+    Ok(())
+}
+
 pub fn copy(text: &str) -> Result<()> {
     if is_wsl() {
         // It would read UTF-8 in the console's code page, and keep a byte-order mark in the text.
@@ -18,9 +28,8 @@ pub fn copy(text: &str) -> Result<()> {
     } else if cfg!(any(windows, target_os = "macos")) {
         Clipboard::new()?.set_text(text)?;
     } else {
-        let has_display: bool = env::var_os("DISPLAY").is_some_and(|display| !display.is_empty());
-        ensure!(has_display, "there is no X11 or XWayland display (DISPLAY is not set)");
-        let mut command = Command::new(env::current_exe()?);
+        check()?;
+        let mut command = Command::new(crate::platform::own_program()?);
         crate::platform::detach(command.arg(HOLD_COMMAND).current_dir("/"));
         let mut holder: Child = start(command, text.as_bytes())?;
         let reply = holder.stderr.take().and_then(|stderr| BufReader::new(stderr).lines().next());
@@ -32,7 +41,6 @@ pub fn copy(text: &str) -> Result<()> {
 }
 
 /// Empties the clipboard if it holds a paste. With no clipboard, there is nothing to do.
-#[allow(dead_code)]
 pub fn withdraw() -> Result<()> {
     // The program that copied last is asked for the text, and may be frozen. PowerShell starts slowly.
     let patience = Duration::from_secs(if is_wsl() { 5 } else { 1 });

@@ -72,6 +72,10 @@ pub fn good(news: &str) -> String {
     paint(AnsiColor::Green, news)
 }
 
+pub fn bad(news: &str) -> String {
+    paint(AnsiColor::Red, news)
+}
+
 pub fn verdict(verdict: Verdict) -> String {
     let colour = match verdict {
         Verdict::Accepted => AnsiColor::Green,

@@ -6,12 +6,12 @@ mod companion;
 mod display;
 mod explain;
 mod import;
+mod judging;
 mod output;
 mod paste;
 mod platform;
 mod scaffold;
 mod status;
-#[allow(dead_code, unused_imports)]
 mod submit;
 mod verdicts;
 
@@ -24,6 +24,9 @@ use std::process::ExitCode;
 #[command(bin_name = "cargo", about = "The contest loop of cf-solutions")]
 enum Command {
     Bundle(bundle::Options),
+    /// Hand a ready paste to the cph-submit extension, which submits it from your browser
+    #[command(after_help = "Examples:\n  cargo submit my-problem\n  cargo submit b --force")]
+    Submit(bundle::Options),
     Judge(judge::Options),
     Solve(solve::Options),
     Stress(stress::Options),
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
     cf_project::progress::report_to(|step| display::tell(step));
     let result = match Command::parse() {
         Command::Bundle(options) => bundle::run(&options),
+        Command::Submit(options) => commands::submit::run(&options),
         Command::Judge(options) => judge::run(&options),
         Command::Solve(options) => solve::run(&options),
         Command::Stress(options) => stress::run(&options),

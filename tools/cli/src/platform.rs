@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 /// Starts a program that Ctrl-C in this terminal does not end.
@@ -16,6 +16,11 @@ pub fn start_detached(program: &OsStr, argument: &Path) -> io::Result<Child> {
     // On Windows `code` is `code.cmd`, and std looks only for an `.exe`.
     let scripts: &[&str] = if cfg!(windows) { &[".cmd", ".bat"] } else { &[] };
     start("").or_else(|error| scripts.iter().find_map(|ending| start(ending).ok()).ok_or(error))
+}
+
+/// The running program. On Linux this path holds even after `cargo clean` has removed its file.
+pub fn own_program() -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }
 
 /// Gives the program a process group of its own.

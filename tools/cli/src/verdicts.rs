@@ -74,11 +74,6 @@ impl Tally {
         statuses.chain(broken).max().unwrap_or(Status::Success)
     }
 
-    /// Whether some verdict is against the solution, and not against one of its roles.
-    pub fn blames_solution(&self) -> bool {
-        self.verdicts.iter().any(|&verdict| Status::from(verdict) == Status::Failure)
-    }
-
     /// Such as `failed: 1 AC, 2 WA`, if anything ran.
     pub fn summary(&self) -> Option<String> {
         let result: &str = match self.status() {

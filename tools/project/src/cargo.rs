@@ -1,8 +1,8 @@
 //! Builds one target at a time, so that a broken problem blocks no other.
 
-use crate::freshness::Attempt;
+use crate::rebuild::Attempt;
 use crate::reply::Reply;
-use crate::{Fault, Inputs, Problem, Project, Ruling, Verdict, scratch, toolchain};
+use crate::{Fault, Problem, Project, Ruling, Verdict, scratch, toolchain};
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
 use std::fs::File;
@@ -121,6 +121,8 @@ impl Cargo<'_> {
     pub fn command(self, arguments: &[&str]) -> Command {
         let mut command: Command = toolchain::cargo(&self.project.work_folder());
         command.current_dir(&self.project.root).args(arguments).arg("--color=never");
+        // Cargo's lists of sources are read from the root, whatever the user's own setting is.
+        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", &self.project.root);
         let define = |setting: &&str| format!("--config=profile.{}.{setting}", self.profile);
         command.args(["--profile", self.profile]).args(self.settings.iter().map(define));
         command.envs(self.stack_bytes.map(|bytes| ("CF_STACK_BYTES", bytes.to_string())));
@@ -143,15 +145,10 @@ impl Cargo<'_> {
         let Self { project, trusts_others, .. } = self;
         let is_referee: bool = target[0] == "--example";
         let _turn = self.wait_for_turn()?;
-        let (reply, inputs) = Inputs::around(project.expected_sources(root), |before| {
+        project.reading(root, |before| {
             let attempt = Attempt { project, before, trusts_others, is_referee };
             attempt.run(|| self.command(&[&["build"], target].concat()))
-        })?;
-        // A solution's other builds are not what is judged.
-        if is_referee || self.profile == "release" {
-            project.write_note(root, inputs)?;
-        }
-        Ok(reply)
+        })
     }
 
     fn wait_for_turn(self) -> Result<File> {

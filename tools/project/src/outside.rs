@@ -1,10 +1,10 @@
 //! Makes a checker, interactor, generator or brute force ready to run, whatever its language.
 
-use crate::inputs::{Before, hash};
 use crate::site::DEFAULT_STACK_BYTES;
+use crate::snapshot::hash;
 use crate::stamp::Stamp;
 use crate::text::clip;
-use crate::{Inputs, Profile, Project, platform, scratch, toolchain};
+use crate::{Profile, Project, Snapshot, files_named_in, platform, scratch, toolchain};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Artifact, DependencyKind};
 use std::env;
@@ -76,8 +76,8 @@ impl Project {
             folder: folder.to_owned(),
             recipe: hash((format!("{command:?}"), library_times)),
         };
-        let attempt = |before: &Before| {
-            if stamp.stands() == Some(true) {
+        let attempt = |before: &Snapshot| {
+            if stamp.is_fresh() == Some(true) {
                 return Ok((None, stamp.sources()));
             }
             // A running command may hold a link to the old file.
@@ -85,18 +85,16 @@ impl Project {
             let output: Output = run(&mut command, advice)?;
             let mut read: Vec<PathBuf> = stamp.sources();
             if output.status.success() {
-                stamp.record(before.after(read.clone()))?;
+                stamp.record(before.as_read_since(read.clone()))?;
                 return Ok((None, read));
             }
             let stderr = String::from_utf8_lossy(&output.stderr);
             let lines: Vec<String> = stderr.lines().take(ERROR_LINES_SHOWN).map(clip).collect();
             read.push(source.to_owned());
-            read.extend(Inputs::named_in(&lines.join("\n"), folder).files().cloned());
+            read.extend(files_named_in(&lines.join("\n"), folder));
             Ok((Some(lines.join("\n")), read))
         };
-        let (errors, inputs) = Inputs::around(self.expected_sources(source), attempt)?;
-        self.write_note(source, inputs)?;
-        Ok(errors)
+        self.reading(source, attempt)
     }
 
     /// Gives a lone file the crates and features that a solution has.

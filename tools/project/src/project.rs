@@ -1,17 +1,19 @@
 //! Finds the project and its problems.
 
-use crate::toolchain;
+use crate::{Snapshot, toolchain};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Output;
+use std::sync::{Arc, Mutex};
 
 /// The workspace's root package, whose binaries are the solutions.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Project {
     pub root: PathBuf,
     pub package: Package,
+    pub(crate) read: Arc<Mutex<Snapshot>>,
 }
 
 /// A name that has a solution, a samples folder or both.
@@ -40,7 +42,8 @@ impl Project {
         let manifest = metadata.workspace_root.join("Cargo.toml");
         let package = metadata.packages.iter().find(|p| p.manifest_path == manifest).cloned();
         let package = package.with_context(|| format!("{manifest} has no [package]"))?;
-        Ok((Self { root: metadata.workspace_root.clone().into(), package }, metadata))
+        let root: PathBuf = metadata.workspace_root.clone().into();
+        Ok((Self { root, package, read: Arc::default() }, metadata))
     }
 
     /// Where the tools keep their locks, scratch folders and built outside programs.

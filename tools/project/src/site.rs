@@ -1,6 +1,7 @@
 //! The judges, and how each compiles and runs a paste. `docs/submitting.md` gives the sources.
 
 use Edition::{E2021, E2024};
+use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -9,7 +10,7 @@ const MB: u64 = 1 << 20;
 /// Codeforces' stack, which also serves where a judge's own is not known.
 pub const DEFAULT_STACK_BYTES: u64 = 256 * MB;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edition {
     E2021 = 2021,
     E2024 = 2024,

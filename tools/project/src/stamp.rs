@@ -1,6 +1,6 @@
 //! Tells by content whether a built file still matches its sources.
 
-use crate::inputs::Inputs;
+use crate::Snapshot;
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ pub struct Stamp {
 struct Record {
     built_at: SystemTime,
     recipe: u64,
-    sources: Inputs,
+    sources: Snapshot,
 }
 
 impl Stamp {
@@ -39,13 +39,13 @@ impl Stamp {
     }
 
     /// It is `None` if the file is missing, or was built with no stamp.
-    pub fn stands(&self) -> Option<bool> {
+    pub fn is_fresh(&self) -> Option<bool> {
         let record: Record = serde_json::from_slice(&fs::read(self.path()).ok()?).ok()?;
         let is_of_this_build: bool = Some(record.built_at) == self.built_at();
-        is_of_this_build.then(|| record.recipe == self.recipe && record.sources.stand())
+        is_of_this_build.then(|| record.recipe == self.recipe && !record.sources.has_changed())
     }
 
-    pub fn record(&self, sources: Inputs) -> Result<()> {
+    pub fn record(&self, sources: Snapshot) -> Result<()> {
         let Some(built_at) = self.built_at() else { return Ok(()) };
         let record = Record { built_at, recipe: self.recipe, sources };
         fs::write(self.path(), serde_json::to_vec(&record)?)

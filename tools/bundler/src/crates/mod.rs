@@ -73,7 +73,6 @@ impl Crate {
     }
 }
 
-#[derive(PartialEq)]
 pub struct Crates {
     pub project: Project,
     pub(crate) all: BTreeMap<CrateId, Crate>,

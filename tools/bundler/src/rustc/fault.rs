@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 /// The machine failed and the code did not: no rustc or linker, a full disk, or a folder that
 /// cannot be written to.
 #[derive(Debug)]
-pub struct MachineFault(pub(crate) String);
+pub struct MachineFault(pub String);
 
 impl MachineFault {
     pub(crate) fn of(action: impl Display, cause: impl Display) -> Self {

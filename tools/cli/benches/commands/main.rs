@@ -1,7 +1,9 @@
 //! What the commands cost, each beside the least that its work could take. They run through their
 //! aliases in a copy of the project. A word after `--` picks one, by its name in `main`.
+//! `first REVISION` times a fresh clone, and runs only when it is named.
 
 mod copy;
+mod first;
 mod graph;
 mod round;
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -27,7 +29,11 @@ fn main() {
         ("bundle", bundle),
         ("graph", graph::bundle),
     ];
-    let wanted: Option<String> = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+    let mut words = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
+    let wanted: Option<String> = words.next();
+    if wanted.as_deref() == Some("first") {
+        return first::builds(&words.next().expect("name a revision to compare with"));
+    }
     for (name, benchmark) in benchmarks {
         if wanted.as_deref().is_none_or(|wanted| wanted == name) {
             benchmark(&ProjectCopy::new());
@@ -42,7 +48,7 @@ fn cases(project: &ProjectCopy) {
             project.write(&format!("samples/trivial/{number}.{extension}"), "1\n");
         }
     }
-    let binary = project.root.join("target").join("release").join("trivial");
+    let binary = project.root.join("target").join("tested").join("trivial");
     let judge = || time(&mut project.cargo("judge trivial"));
     let start = || (0..CASES).map(|_| time(&mut Command::new(&binary))).sum();
     let [judged, bare] = medians(7, [&judge, &start]).map(|time| time / CASES);

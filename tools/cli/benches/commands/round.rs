@@ -14,11 +14,20 @@ const IDLE_TIME: Duration = Duration::from_secs(20);
 fn start(project: &ProjectCopy) -> Running {
     let round = Running::start(project.cargo("contest --port 0"));
     round.until("ready: ");
+    // A round that has just started still asks cargo about the builds that only some problems need.
+    thread::sleep(Duration::from_secs(2));
     round
+}
+
+/// Builds what a round goes on to build after its `ready` line.
+pub fn build_ahead(project: &ProjectCopy) {
+    time(&mut project.cargo("test --lib --no-run --profile tools"));
+    time(&mut project.cargo("build --lib --release"));
 }
 
 pub fn saves(project: &ProjectCopy) {
     let editor = Editor::new(project);
+    build_ahead(project);
     for problems in [4, 100] {
         (4..problems).for_each(|number| add_problem(project, &format!("other-{number}")));
         let to_paste = Cell::new(Duration::ZERO);
@@ -38,7 +47,7 @@ pub fn saves(project: &ProjectCopy) {
             time(&mut project.cargo(BARE_BUILD))
         };
         let [verdicts, paste, bare] = medians(RUNS, [&to_verdicts, &|| to_paste.get(), &bare]);
-        for (goal, taken) in [("verdicts", verdicts), ("paste", paste)] {
+        for (goal, taken) in [("verdicts", verdicts), ("the last line", paste)] {
             compare(&format!("{problems} problems, save to {goal}"), "bare build", [taken, bare]);
         }
     }
@@ -47,6 +56,7 @@ pub fn saves(project: &ProjectCopy) {
 /// A round among 1,000 problems: at rest, and after floods of writes.
 pub fn crowd(project: &ProjectCopy) {
     let editor = Editor::new(project);
+    build_ahead(project);
     (4..1000).for_each(|number| add_problem(project, &format!("other-{number}")));
     let round: Running = start(project);
     let settle = || {

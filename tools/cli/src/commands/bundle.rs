@@ -1,15 +1,14 @@
-//! `cargo bundle`.
+//! `cargo bundle`, and what `cargo submit` shares with it.
 
-use super::joined;
-use crate::paste::{Checks, Executable, Flags, Paste, Suite};
+use crate::display::{self, Line};
+use crate::judging::Show;
+use crate::paste::{self, Flags, Outcome, Paste, Request};
 use crate::status::Status;
-use crate::{clipboard, display, output};
+use crate::{clipboard, output};
 use anyhow::{Context, Result, anyhow, ensure};
-use cf_bundler::{Bundle, Crates, MachineFault};
 use cf_project::{Problem, Project};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::thread;
 
 /// Make one Rust file that the judge compiles with no crates
 #[derive(clap::Args)]
@@ -19,22 +18,43 @@ use std::thread;
 pub struct Options {
     /// A problem's name, or the path of a .rs file
     problem: String,
-    /// Write the bundle to a file instead of printing it
+    /// Write the paste to a file, which must be new, empty or an earlier paste
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Put the bundle on the clipboard instead of printing it
+    pub output: Option<PathBuf>,
+    /// Put the paste on the clipboard
     #[arg(long)]
     copy: bool,
-    /// Do not compile the bundle or run the samples on it
+    /// Take the paste in spite of failed samples, or of what the judge would reject
+    #[arg(long)]
+    force: bool,
+    /// Compile nothing, and run no samples
     #[arg(long)]
     no_check: bool,
     #[command(flatten)]
     flags: Flags,
 }
 
+/// A paste that is ready.
+pub struct Made {
+    pub name: String,
+    pub problem: Option<Problem>,
+    pub paste: Paste,
+}
+
 pub fn run(options: &Options) -> Result<Status> {
-    let crates = Crates::of_project(Path::new("."))?;
-    let (project, typed) = (&crates.project, Path::new(&options.problem));
+    let project: Project = super::project()?;
+    let Some(made) = make(&project, options)? else { return Ok(Status::Failure) };
+    let is_printed: bool = options.output.is_none() && !options.copy;
+    Ok(deliver(&project, &made, options, is_printed))
+}
+
+/// If the paste is not ready, the last line says why.
+pub fn make(project: &Project, options: &Options) -> Result<Option<Made>> {
+    // Standard output is for the paste alone.
+    display::relay_to(|(Line::Output(text) | Line::Error(text) | Line::GeneralHint(text))| {
+        let _ = writeln!(anstream::stderr(), "{text}");
+    });
+    let typed: &Path = Path::new(&options.problem);
     let (problem, source): (Option<Problem>, PathBuf) = if options.problem.ends_with(".rs") {
         ensure!(typed.is_file(), "there is no file {}", options.problem);
         (project.problem_at(typed), typed.to_owned())
@@ -42,76 +62,66 @@ pub fn run(options: &Options) -> Result<Status> {
         let problem: Problem = project.resolve(&options.problem)?;
         (Some(problem.clone()), problem.solution()?.to_owned())
     };
-    let name: &str = problem.as_ref().map_or(&options.problem, |problem| &problem.name);
-    let bundling = options.flags.options(&crates, problem.as_ref())?;
-    let made = make(&crates, &source, problem.as_ref(), &bundling, !options.no_check);
-    Ok(match made.and_then(|paste| deliver(project, name, &paste, options)) {
-        Ok(()) => Status::Success,
-        Err(error) if error.is::<MachineFault>() => display::error(&error, Status::Unusable),
-        Err(error) => display::error(&error, Status::Failure),
-    })
+    let name: String = problem.as_ref().map_or(&options.problem, |problem| &problem.name).clone();
+    let request = Request {
+        source: &source,
+        problem: problem.as_ref(),
+        flags: &options.flags,
+        show: Show::Failures,
+        is_verbose: false,
+        is_forced: options.force,
+        is_checked: !options.no_check,
+    };
+    let outcome: Result<Outcome> = paste::prepare(project, &request);
+    if options.copy && !matches!(outcome, Ok(Outcome::Ready(_))) {
+        // An earlier paste on the clipboard would be taken for this one.
+        clipboard::withdraw().unwrap_or_else(|error| display::warn(format!("{error:#}")));
+    }
+    match outcome? {
+        Outcome::Ready(paste) => Ok(Some(Made { name, problem, paste })),
+        Outcome::NotReady(reason) => {
+            let verb: &str = if reason.can_be_forced { "overrides" } else { "does not override" };
+            let (label, reason) = (display::bad("not ready:"), reason.text);
+            display::tell(format!("{label} {name}: {reason}; --force {verb} this"));
+            Ok(None)
+        }
+    }
 }
 
-/// An error means that there is nothing fit to paste.
-fn make(
-    crates: &Crates,
-    source: &Path,
-    problem: Option<&Problem>,
-    options: &cf_bundler::Options,
-    is_checked: bool,
-) -> Result<Paste> {
-    let project: &Project = &crates.project;
-    thread::scope(|scope| {
-        let suite = is_checked.then(|| scope.spawn(|| Suite::prepare(project, problem)));
-        let bundle: Bundle = cf_bundler::bundle(crates, source, options)?;
-        let Some(suite) = suite else {
-            return Ok(Paste::new(bundle, options.site, Checks::none()));
-        };
-        let executable = Executable::of(&bundle, project)?;
-        let checks: Checks = match joined(suite.join()) {
-            Ok(suite) => suite.run(&bundle, &executable)?,
-            Err(error) => {
-                display::warn(format!("the samples were not run: {error:#}"));
-                Checks::compiled()
-            }
-        };
-        Ok(Paste::new(bundle, options.site, checks))
-    })
+/// Puts the paste where the options say, and gives the last line.
+pub fn deliver(project: &Project, made: &Made, options: &Options, is_printed: bool) -> Status {
+    let Made { name, paste, .. } = made;
+    match put(project, &paste.text, options, is_printed) {
+        Ok(places) => {
+            let (label, Paste { report, caveats, .. }) = (display::good("ready to paste:"), paste);
+            display::tell(format!("{label} {name}{caveats}, {report}{places}"));
+            Status::Success
+        }
+        Err(error) => display::error(&error, Status::Failure),
+    }
 }
 
 /// The file is prepared first and put in place last, so that a failure changes nothing.
-fn deliver(project: &Project, name: &str, paste: &Paste, options: &Options) -> Result<()> {
-    let (bundle, text) = (&paste.bundle, paste.bundle.text());
+fn put(project: &Project, text: &str, options: &Options, is_printed: bool) -> Result<String> {
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
     let pending = options.output.as_deref().map(|path| {
-        let is_free = !is_users_work(project, bundle, path);
-        ensure!(is_free, "{} is a source file or sample; -o will not overwrite it", path.display());
-        output::prepare(path, text).with_context(|| format!("cannot write {}", path.display()))
+        output::check_is_free(project, path)?;
+        output::prepare(path, text).with_context(|| cannot_write(path))
     });
     let pending = pending.transpose()?;
 
-    let mut notes: Vec<String> = vec![paste.report.clone()];
+    let mut places = String::new();
     if options.copy {
         clipboard::copy(text)
             .map_err(|error| anyhow!("cannot copy: {error:#}; use -o FILE instead"))?;
-        notes.push("copied to the clipboard".to_owned());
+        places += ", copied to the clipboard";
     }
     if let Some((finish, path)) = pending.zip(options.output.as_ref()) {
-        finish().with_context(|| format!("cannot write {}", path.display()))?;
-        notes.push(format!("written to {}", path.display()));
-    } else if !options.copy {
-        std::io::stdout().write_all(text.as_bytes()).context("cannot print the bundle")?;
+        finish().with_context(|| cannot_write(path))?;
+        places += &format!(", written to {}", path.display());
     }
-    display::tell(format!("{name}: {}", notes.join(", ")));
-    Ok(())
-}
-
-/// Whether a file exists and is in the bundle, or in one of the folders where contestants write.
-fn is_users_work(project: &Project, bundle: &Bundle, path: &Path) -> bool {
-    let Ok(file) = path.canonicalize() else { return false };
-    let folders = ["src", "samples", "tests"].map(|name| project.root.join(name));
-    let is_work = |path: &Path| {
-        let mut known = folders.iter().chain(&bundle.files);
-        known.any(|known| same_file::is_same_file(known, path).unwrap_or(false))
-    };
-    file.is_file() && file.ancestors().any(is_work)
+    if is_printed {
+        io::stdout().write_all(text.as_bytes()).context("cannot print the paste")?;
+    }
+    Ok(places)
 }

@@ -2,16 +2,16 @@
 
 use crate::display::{self, say};
 use crate::explain;
-use crate::paste::{Executable, Flags};
+use crate::judging::{self, Judged, Show};
+use crate::paste::{Compiled, Draft, Flags};
 use crate::status::Status;
-use crate::verdicts::{Table, Tally};
-use anyhow::{Context, Result, bail, ensure};
-use cf_bundler::{Crates, MachineFault};
-use cf_judge::{CaseResult, Judge, Purpose, Setup};
-use cf_project::Scratch;
+use crate::verdicts::Tally;
+use anyhow::{Result, bail, ensure};
+use cf_bundler::MachineFault;
+use cf_judge::{CaseResult, Judge};
 use cf_project::samples::{self, Sample};
 use cf_project::text::clip;
-use cf_project::{Case, Fault, Problem, Project, Verdict};
+use cf_project::{Case, Config, Fault, Problem, Project, Ruling, Site, Verdict};
 use std::path::Path;
 
 /// Run a problem's samples, and give each a verdict
@@ -47,10 +47,9 @@ pub fn run(options: &Options) -> Result<Status> {
         !problems.is_empty(),
         "the project has no problems; `cargo new-problem NAME` makes one"
     );
-    let crates = options.bundle.then(|| Crates::of_project(&project.root)).transpose()?;
     let mut tally = Tally::default();
     for problem in &problems {
-        if let Err(error) = judge_problem(&project, crates.as_ref(), problem, options, &mut tally) {
+        if let Err(error) = judge_problem(&project, problem, options, &mut tally) {
             display::error(&error, Status::Unusable);
             tally.broken += 1;
         }
@@ -59,76 +58,65 @@ pub fn run(options: &Options) -> Result<Status> {
     Ok(tally.status())
 }
 
+/// A sample that cannot be judged is an error, but only after the others have run.
 fn judge_problem(
     project: &Project,
-    crates: Option<&Crates>,
     problem: &Problem,
     options: &Options,
     tally: &mut Tally,
 ) -> Result<()> {
     let samples: Vec<Sample> = choose(problem, &options.cases)?;
-    let site = cf_project::Config::read(&problem.samples)?.site()?;
-    let mut setup: Setup = match Setup::prepare(project, problem, &Purpose::Samples, site)? {
-        Ok(setup) => setup,
+    let site: &'static Site = match options.bundle {
+        true => options.flags.site(Some(problem))?,
+        false => Config::read(&problem.samples)?.site().unwrap_or(Site::codeforces()),
+    };
+    let Some(setup) = judging::build(project, problem, site, tally)? else { return Ok(()) };
+    let compiled = options.bundle.then(|| compile_paste(problem, &options.flags, site));
+    let compiled: Option<Compiled> = match compiled.transpose()?.transpose() {
+        Ok(compiled) => compiled,
         Err(fault) => {
             tally.verdicts.push(explain::build_failure(problem, &fault));
             return Ok(());
         }
     };
-    let Some(crates) = crates else {
-        return judge_cases(&setup, setup.judge(), problem, &samples, options, tally);
-    };
 
-    // Claimed here, since its failure is no verdict.
-    let folder = Scratch::new(&project.work_folder())?;
-    let bundling = options.flags.options(crates, Some(problem))?;
-    let compiled = cf_bundler::bundle(crates, problem.solution()?, &bundling).and_then(|bundle| {
-        setup.warnings.extend_from_slice(bundle.warnings());
-        Executable::in_folder(&bundle, folder)
-    });
-    match compiled {
-        Ok(executable) => {
-            let judge: Judge = setup.judge_paste(executable.path.clone(), setup.judges_machine());
-            judge_cases(&setup, judge, problem, &samples, options, tally)
+    let mut tested: Judge = setup.judge();
+    let mut paste: Option<Judge> = (compiled.as_ref())
+        .map(|compiled| setup.judge_paste(compiled.executable.clone(), setup.judges_machine()));
+    let examine = |case: &Case, needs_verdict: bool| {
+        let result: CaseResult = tested.examine(case, needs_verdict)?;
+        match &mut paste {
+            // Only the tested build sees an overflow, and knows the line of a panic.
+            Some(paste) if result.verdict() != Verdict::RuntimeError => {
+                paste.examine(case, needs_verdict)
+            }
+            _ => Ok(result),
         }
-        Err(error) if error.is::<MachineFault>() => Err(error),
-        Err(error) => {
-            let fault = Fault::new(Verdict::CompileError, format!("{error:#}"));
-            tally.verdicts.push(explain::build_failure(problem, &fault));
-            Ok(())
-        }
-    }
+    };
+    let show: Show = if options.cases.is_empty() { Show::Verdicts } else { Show::Chosen };
+    let Judged { errors, .. } =
+        judging::judge_samples(problem, &samples, (show, options.verbose), tally, examine);
+    errors.into_iter().next().map_or(Ok(()), Err)
 }
 
-/// A sample that lacks its answer is an error, but only after it and the others have run.
-fn judge_cases(
-    setup: &Setup,
-    mut judge: Judge,
+/// Whatever would keep the judge from taking the paste counts as `CE`.
+fn compile_paste(
     problem: &Problem,
-    samples: &[Sample],
-    options: &Options,
-    tally: &mut Tally,
-) -> Result<()> {
-    setup.warnings.iter().for_each(display::warn);
-    let mut table = Table::new(problem, samples, options.verbose);
-    let is_chosen: bool = !options.cases.is_empty();
-    let mut completeness: Result<()> = Ok(());
-    for sample in samples {
-        let case: Case = sample.read()?;
-        let place = || format!("samples/{}/{}", problem.name, sample.name);
-        let needs_verdict: bool = !is_chosen && !sample.may_lack_answer();
-        let findings: CaseResult = match judge.examine(&case, needs_verdict) {
-            Ok(findings) => findings,
-            Err(error) => {
-                completeness = completeness.and(Err(error.context(place())));
-                judge.examine(&case, false).with_context(place)?
-            }
-        };
-        table.show(sample, &case, &findings, is_chosen);
-        table.hint(&findings);
-        tally.add(&findings);
+    flags: &Flags,
+    site: &'static Site,
+) -> Result<Ruling<Compiled>> {
+    let Draft { crates, bundle } = Draft::of(problem.solution()?, Some(problem), flags, site)?;
+    let compiled: Result<Compiled> = bundle.and_then(|bundle| {
+        bundle.warnings().iter().for_each(display::warn);
+        let compiled = Compiled::of(&bundle, &crates)?;
+        let objections: Vec<String> = [bundle.objections(), &compiled.checked.objections].concat();
+        ensure!(objections.is_empty(), "{}", objections.join("\n"));
+        Ok(compiled)
+    });
+    match compiled {
+        Err(error) if error.is::<MachineFault>() => Err(error),
+        other => Ok(other.map_err(|error| Fault::new(Verdict::CompileError, format!("{error:#}")))),
     }
-    completeness
 }
 
 /// The samples or files that the names mean. With no names, all the samples.

@@ -7,10 +7,10 @@ pub mod judge;
 pub mod new_problem;
 pub mod solve;
 pub mod stress;
+pub mod submit;
 
 use anyhow::Result;
 use cf_project::Project;
-use cf_project::threads::joined;
 use std::path::Path;
 
 fn project() -> Result<Project> {

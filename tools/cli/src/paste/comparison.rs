@@ -1,8 +1,17 @@
-//! Whether two runs on one case show one program.
+//! Runs the samples on a compiled paste as the judge would, and holds it to the tested build.
 
-use cf_judge::{CaseResult, Judge};
+use super::outcome::Checks;
+use super::{Compiled, Reason};
+use crate::display::{self, say, warn};
+use crate::explain::{self, Detail};
+use crate::judging::Run;
+use anyhow::{Result, bail};
+use cf_bundler::Bundle;
+use cf_judge::{CaseResult, Judge, Machine, Setup};
 use cf_project::text::clip;
-use cf_project::{Case, Verdict};
+use cf_project::{Case, Problem, Profile, Project, Scratch, Site, Verdict};
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Two elements of a `HashSet` keep their order this many times once in a million.
@@ -11,7 +20,190 @@ const RERUNS: u32 = 20;
 const LEAST_RERUNS: u32 = 2;
 const RERUN_TIME: Duration = Duration::from_secs(3);
 
-pub fn agree(one: &CaseResult, other: &CaseResult) -> bool {
+/// Why the paste and the tested build did not agree on a sample.
+enum Cause {
+    Time,
+    Chance,
+    /// Something about the judge's machine, in words.
+    Machine(String),
+    OnlineJudgeFlag,
+    /// The tested build fails by a check that no build for a judge has.
+    Checks,
+    /// Nothing explains it: the paste is another program.
+    Unknown,
+}
+
+pub struct Comparison<'a> {
+    project: &'a Project,
+    problem: &'a Problem,
+    setup: &'a Setup,
+    bundle: &'a Bundle,
+    paste: &'a Path,
+    site: &'a Site,
+    /// These two programs are built only if a difference has to be explained.
+    without_flag: OnceCell<Option<(PathBuf, Scratch)>>,
+    without_checks: OnceCell<Option<PathBuf>>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        project: &'a Project,
+        problem: &'a Problem,
+        setup: &'a Setup,
+        bundle: &'a Bundle,
+        compiled: &'a Compiled,
+        site: &'a Site,
+    ) -> Self {
+        let (paste, (without_flag, without_checks)) = (&compiled.executable, Default::default());
+        Self { project, problem, setup, bundle, paste, site, without_flag, without_checks }
+    }
+
+    pub fn run(&self, runs: &[Run], checks: &mut Checks) -> Vec<Reason> {
+        let mut judge: Judge = self.judge(self.paste, self.setup.judges_machine());
+        let (mut reasons, mut is_quiet): (Vec<Reason>, bool) = (Vec::new(), true);
+        for run in runs {
+            let pasted: CaseResult = match examine(&mut judge, &run.case) {
+                Ok(pasted) => pasted,
+                Err(error) => {
+                    warn(format!("the paste could not be run on {}: {error:#}", run.name));
+                    checks.not_run += 1;
+                    continue;
+                }
+            };
+            match (pasted.passed(), pasted.is_unchecked) {
+                (true, false) => checks.passed += 1,
+                (true, true) => checks.unchecked += 1,
+                (false, _) => checks.failed += 1,
+            }
+            if is_quiet && pasted.passed() && !pasted.stderr.trim().is_empty() {
+                is_quiet = false;
+                warn(format!(
+                    "the paste writes to stderr on {}, which costs time on the judge; use debug!, \
+                     or put debug output behind #[cfg(feature = \"local\")]",
+                    run.name
+                ));
+            }
+            if !agree(&pasted, &run.result) {
+                reasons.extend(self.reason(run, &pasted, &mut judge));
+            }
+        }
+        reasons
+    }
+
+    /// A sample that the tested build fails is a reason already.
+    fn reason(&self, run: &Run, pasted: &CaseResult, judge: &mut Judge) -> Option<Reason> {
+        let (name, tested) = (&run.name, &run.result);
+        let what: String = match pasted.passed() {
+            true => format!("the paste's output on {name} is not the cargo build's"),
+            false => format!("the paste gets {} on {name}", pasted.verdict()),
+        };
+        let chance = "its output varies from run to run, as with the order of a HashSet or HashMap";
+        let reason: Reason = match self.cause(run, pasted, judge) {
+            Cause::Unknown => {
+                let text = format!("the paste is not the program that you tested, as {name} shows");
+                Reason::new(&text).firm()
+            }
+            Cause::Checks => return None,
+            _ if pasted.passed() && !tested.passed() => return None,
+            Cause::Chance if pasted.passed() => {
+                warn(format!("on {name}, {chance}; the judge may get any of them"));
+                return None;
+            }
+            Cause::Chance => Reason::new(&format!("{what}: {chance}")),
+            Cause::Time => Reason::new(&format!("{what}, and the cargo build does not")),
+            Cause::Machine(cause) => Reason::new(&format!("{what}: {cause}")),
+            Cause::OnlineJudgeFlag => Reason::new(&format!("{what}, once ONLINE_JUDGE is set")),
+        };
+        say(format!("the paste on {}/{name}  {}", self.problem.name, explain::headline(pasted)));
+        display::say_indented(&match tested.passed() && !pasted.passed() {
+            true => explain::details(&run.case, pasted, Detail::Brief),
+            false => describe_difference(pasted, tested),
+        });
+        Some(reason)
+    }
+
+    /// Takes away one thing at a time that sets the paste's run apart from the tested build's.
+    fn cause(&self, run: &Run, pasted: &CaseResult, judge: &mut Judge) -> Cause {
+        let (case, tested) = (&run.case, &run.result);
+        if [pasted.verdict(), tested.verdict()].contains(&Verdict::TimeLimit) {
+            return Cause::Time;
+        } else if varies(case, tested, &mut self.setup.judge(), judge) {
+            return Cause::Chance;
+        }
+        let run_on = |program: &Path, machine: Machine| {
+            examine(&mut self.judge(program, machine), case).ok()
+        };
+        let unchecked_build: Option<&Path> = match tested.passed() {
+            true => None,
+            false => self.without_checks(),
+        };
+        let unchecked = unchecked_build.and_then(|program| run_on(program, Machine::LOCAL));
+        let is_like_cargo = |run: &CaseResult| {
+            agree(run, tested) || unchecked.as_ref().is_some_and(|other| agree(run, other))
+        };
+        if is_like_cargo(pasted) {
+            return Cause::Checks;
+        }
+        for (machine, cause) in self.milder_machines() {
+            if run_on(self.paste, machine).is_some_and(|run| is_like_cargo(&run)) {
+                return Cause::Machine(cause);
+            }
+        }
+        match self.without_flag().and_then(|program| run_on(program, Machine::LOCAL)) {
+            Some(run) if is_like_cargo(&run) => Cause::OnlineJudgeFlag,
+            _ => Cause::Unknown,
+        }
+    }
+
+    /// The judge's machine with one more of its traits taken away each time, and that trait in words.
+    fn milder_machines(&self) -> Vec<(Machine, String)> {
+        let (site, config) = (self.site.name, &self.setup.config);
+        let (mut machine, mut milder) = (self.setup.judges_machine(), Vec::new());
+        if std::mem::take(&mut machine.has_only_named_files) {
+            let files: Vec<&str> =
+                config.input_file.iter().chain(&config.output_file).map(String::as_str).collect();
+            let files: String = files.join(" and ");
+            milder.push((machine, format!("the judge uses {files}, in place of stdin or stdout")));
+        }
+        if std::mem::take(&mut machine.counts_committed_memory) {
+            let cause = format!("{site} counts all memory that is allocated, touched or not");
+            milder.push((machine, cause));
+        }
+        if std::mem::take(&mut machine.has_crlf) {
+            milder.push((machine, format!("the lines of input on {site} end in CRLF (\\r\\n)")));
+        }
+        milder
+    }
+
+    fn judge(&self, program: &Path, machine: Machine) -> Judge {
+        self.setup.judge_paste(program.to_owned(), machine)
+    }
+
+    fn without_checks(&self) -> Option<&Path> {
+        let build = || self.project.build_solution(self.problem, Profile::Release).ok()?.ok();
+        self.without_checks.get_or_init(build).as_deref()
+    }
+
+    fn without_flag(&self) -> Option<&Path> {
+        let build = || {
+            let folder = Scratch::new(&self.project.work_folder()).ok()?;
+            Some((self.bundle.compile_without_flag(folder.path()).ok()??, folder))
+        };
+        self.without_flag.get_or_init(build).as_ref().map(|(program, _)| program.as_path())
+    }
+}
+
+/// A role's failure says nothing about either build, so it is an error.
+fn examine(judge: &mut Judge, case: &Case) -> Result<CaseResult> {
+    let result: CaseResult = judge.examine(case, false)?;
+    match &result.fault {
+        Some(fault) if fault.verdict == Verdict::RefereeFailed => bail!("{}", fault.reason),
+        _ => Ok(result),
+    }
+}
+
+/// Whether two runs on one case show one program.
+fn agree(one: &CaseResult, other: &CaseResult) -> bool {
     // Which limit an endless loop meets first is a matter of timing.
     let is_runaway = |run: &CaseResult| {
         use Verdict::{IdleLimit, MemoryLimit, OutputLimit, TimeLimit};
@@ -26,30 +218,25 @@ pub fn agree(one: &CaseResult, other: &CaseResult) -> bool {
     }
 }
 
-/// Whether chance explains why the bundle did not agree with `tested`: the cargo build does not always
-/// agree with it either, or the bundle nearly always does.
-pub fn varies(
-    case: &Case,
-    tested: &CaseResult,
-    cargo_build: &mut Judge,
-    bundle: &mut Judge,
-) -> bool {
+/// Whether chance explains why the paste did not agree with `tested`: the cargo build does not always
+/// agree with it either, or the paste nearly always does.
+fn varies(case: &Case, tested: &CaseResult, cargo_build: &mut Judge, paste: &mut Judge) -> bool {
     let repeats =
         |judge: &mut Judge| judge.examine(case, false).is_ok_and(|run| agree(&run, tested));
     let started = Instant::now();
-    let (mut reruns, mut bundle_repeats): (u32, u32) = (0, 0);
+    let (mut reruns, mut paste_repeats): (u32, u32) = (0, 0);
     while reruns < LEAST_RERUNS || (reruns < RERUNS && started.elapsed() < RERUN_TIME) {
         if !repeats(cargo_build) {
             return true;
         }
         reruns += 1;
-        bundle_repeats += u32::from(repeats(bundle));
+        paste_repeats += u32::from(repeats(paste));
     }
-    4 * bundle_repeats >= 3 * reruns
+    4 * paste_repeats >= 3 * reruns
 }
 
 /// The verdicts, or else the first line of output that differs.
-pub fn describe(pasted: &CaseResult, tested: &CaseResult) -> String {
+fn describe_difference(pasted: &CaseResult, tested: &CaseResult) -> String {
     if pasted.verdict() != tested.verdict() {
         return format!("it gets {}, and the cargo build {}", pasted.verdict(), tested.verdict());
     }
@@ -59,10 +246,6 @@ pub fn describe(pasted: &CaseResult, tested: &CaseResult) -> String {
     let line = |run: &CaseResult| {
         clip(String::from_utf8_lossy(&run.output).lines().nth(index).unwrap_or_default())
     };
-    format!(
-        "line {}: it prints `{}`, and the cargo build `{}`",
-        index + 1,
-        line(pasted),
-        line(tested)
-    )
+    let (number, pasted, tested) = (index + 1, line(pasted), line(tested));
+    format!("line {number}: it prints `{pasted}`, and the cargo build `{tested}`")
 }

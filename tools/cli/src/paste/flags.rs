@@ -1,12 +1,12 @@
 //! Which judge a paste is for, and how it is bundled.
 
 use crate::display;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cf_bundler::{Crates, Options};
 use cf_project::{Config, Edition, Problem, Site};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Flags {
     /// Whose edition, size limit and compiler flags to use [default: by the problem's judge or url, or codeforces]
     #[arg(long, value_parser = site_parser())]
@@ -28,44 +28,49 @@ fn site_parser() -> impl TypedValueParser<Value = &'static Site> {
 }
 
 impl Flags {
-    pub fn options(&self, crates: &Crates, problem: Option<&Problem>) -> Result<Options> {
-        let mut options = Options::new(match (self.judge, problem) {
-            (Some(site), _) => site,
-            (None, Some(problem)) => site_of(problem)?,
-            (None, None) => Site::codeforces(),
-        });
-        options.edition = self.edition.unwrap_or(options.edition);
-        options.may_raise_edition = self.edition.is_none();
-        (options.keep, options.exclude) = (self.keep.clone(), self.exclude.clone());
+    /// Warns where Codeforces has to stand in for the problem's own judge.
+    pub fn site(&self, problem: Option<&Problem>) -> Result<&'static Site> {
+        let (None, Some(problem)) = (self.judge, problem) else {
+            return Ok(self.judge.unwrap_or(Site::codeforces()));
+        };
+        let file: &str = Config::FILE;
+        // What is wrong with the settings is reported with the samples, and need not stop a paste.
+        let Ok(config) = Config::read(&problem.samples) else {
+            display::warn(format!("{file} cannot be read, so the paste is made for codeforces"));
+            return Ok(Site::codeforces());
+        };
+        if let (None, Some(url)) = (&config.judge, &config.url)
+            && !url.trim().is_empty()
+            && Site::of_url(url).is_none()
+        {
+            let names: Vec<&str> = Site::all().iter().map(|site| site.name).collect();
+            display::warn(format!(
+                "{} is not a known judge, so the paste is made for codeforces; to choose, put \
+                 judge = \"NAME\" in {file}, with one of {}",
+                Site::host_of(url),
+                names.join(", ")
+            ));
+        }
+        config.site()
+    }
+
+    pub fn options(
+        &self,
+        crates: &Crates,
+        problem: Option<&Problem>,
+        site: &'static Site,
+    ) -> Result<Options> {
+        let config: Option<Config> =
+            problem.and_then(|problem| Config::read(&problem.samples).ok());
+        let options = Options {
+            site,
+            edition: self.edition.unwrap_or(site.edition),
+            may_raise_edition: self.edition.is_none(),
+            keep: self.keep.clone(),
+            exclude: self.exclude.clone(),
+            stack_bytes: site.stack_bytes(config.unwrap_or_default().limits().memory_bytes),
+        };
         options.validate(crates)?;
         Ok(options)
     }
-}
-
-fn site_of(problem: &Problem) -> Result<&'static Site> {
-    // What is wrong with the settings is reported with the samples, and need not stop a paste.
-    let Ok(Config { judge, url, .. }) = Config::read(&problem.samples) else {
-        display::warn(format!(
-            "{} cannot be read, so the paste is made for codeforces",
-            Config::FILE
-        ));
-        return Ok(Site::codeforces());
-    };
-    let names: Vec<&str> = Site::all().iter().map(|site| site.name).collect();
-    let (names, file) = (names.join(", "), Config::FILE);
-    if let Some(judge) = judge {
-        return Site::named(&judge.trim().to_lowercase()).with_context(|| {
-            let path = problem.samples.join(file);
-            format!("{}: there is no judge {judge:?}; use one of {names}", path.display())
-        });
-    }
-    let Some(url) = url.filter(|url| !url.trim().is_empty()) else { return Ok(Site::codeforces()) };
-    Ok(Site::of_url(&url).unwrap_or_else(|| {
-        display::warn(format!(
-            "{} is not a known judge, so the paste is made for codeforces; to choose, put \
-             judge = \"NAME\" in {file}, with one of {names}",
-            Site::host_of(&url)
-        ));
-        Site::codeforces()
-    }))
 }

@@ -1,84 +1,94 @@
-//! A bundle for a problem's judge, with what is known of it from running it.
+//! The one way from a problem to its paste. [`prepare`] alone decides whether a paste is ready.
+//!
+//! ```text
+//!            ┌─> tested build ─> verdicts ───────────────────┐
+//! problem ───┤                                               ├─> Ready | NotReady
+//!            └─> paste ─> built and run as the judge does ───┘
+//! ```
 
 mod comparison;
+mod draft;
 mod flags;
-mod suite;
+mod outcome;
+mod tested;
 
+pub use draft::{Compiled, Draft};
 pub use flags::Flags;
-pub use suite::{Suite, Trial};
+pub use outcome::{Outcome, Paste, Reason};
 
 use crate::display;
+use crate::judging::Show;
 use anyhow::Result;
-use cf_bundler::Bundle;
-use cf_project::{Project, Scratch, Site};
-use std::path::PathBuf;
+use cf_bundler::{Bundle, MachineFault};
+use cf_project::threads::joined;
+use cf_project::{Problem, Project, Site};
+use comparison::Comparison;
+use outcome::Checks;
+use std::path::Path;
+use std::thread;
+use tested::Tested;
 
-/// A bundle, compiled as the judge would. It is removed with this.
-pub struct Executable {
-    pub path: PathBuf,
-    _folder: Scratch,
+pub struct Request<'a> {
+    pub source: &'a Path,
+    /// There is none for a file that is no problem's solution.
+    pub problem: Option<&'a Problem>,
+    pub flags: &'a Flags,
+    pub show: Show,
+    pub is_verbose: bool,
+    pub is_forced: bool,
+    /// Whether anything is compiled and run.
+    pub is_checked: bool,
 }
 
-impl Executable {
-    pub fn of(bundle: &Bundle, project: &Project) -> Result<Self> {
-        Self::in_folder(bundle, Scratch::new(&project.work_folder())?)
+/// Prints the verdicts and the detail of each reason, but not the outcome. An error is the user's
+/// usage or the machine's fault, and says nothing about the solution.
+pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
+    let Request { source, problem, flags, is_forced, is_checked, .. } = *request;
+    let site: &'static Site = flags.site(problem)?;
+    // It is not scoped, so that a failed sample does not wait for it.
+    let drafting = thread::spawn({
+        let (source, problem, flags) = (source.to_owned(), problem.cloned(), flags.clone());
+        move || Draft::of(&source, problem.as_ref(), &flags, site)
+    });
+    let tested: Tested = match problem {
+        Some(problem) if is_checked => Tested::of(project, problem, site, request)?,
+        _ => Tested::default(),
+    };
+    let mut reasons: Vec<Reason> = tested.reasons();
+    if let Some(reason) = Reason::that_stands(&reasons, is_forced) {
+        return Ok(Outcome::NotReady(reason));
     }
 
-    pub fn in_folder(bundle: &Bundle, folder: Scratch) -> Result<Self> {
-        Ok(Self { path: bundle.compile(folder.path())?, _folder: folder })
-    }
-}
-
-/// How far a bundle was checked.
-#[derive(Clone, Copy, Default)]
-pub struct Checks {
-    is_compiled: bool,
-    pub passed: u64,
-    pub failed: u64,
-    /// Samples that have no answer, or could not be run.
-    pub unchecked: u64,
-}
-
-impl Checks {
-    pub fn none() -> Self {
-        Self::default()
-    }
-
-    pub fn compiled() -> Self {
-        Self { is_compiled: true, ..Self::default() }
-    }
-
-    fn describe(self) -> String {
-        let Self { is_compiled, passed, failed, unchecked } = self;
-        let judged = format!("{passed} of {} passed", display::count(passed + failed, "sample"));
-        match (passed + failed, unchecked) {
-            _ if !is_compiled => "samples skipped, not compiled".to_owned(),
-            (0, 0) => "compiles, samples not run".to_owned(),
-            (0, _) => format!("compiles, {} unchecked", display::count(unchecked, "sample")),
-            (_, 0) => format!("compiles, {judged}"),
-            _ => format!("compiles, {judged}, {unchecked} more unchecked"),
+    let Draft { crates, bundle } = joined(drafting.join())?;
+    project.note_read(crates.project.files_read());
+    let mut checks = Checks { not_run: tested.not_run, ..Checks::default() };
+    let checked: Result<Bundle> = bundle.and_then(|bundle| {
+        bundle.warnings().iter().for_each(display::warn);
+        reasons.extend(bundle.objections().iter().map(|text| Reason::told(text)));
+        // rustc takes every core, so it has waited for the verdicts.
+        if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
+            let compiled = Compiled::of(&bundle, &crates)?;
+            reasons.extend(compiled.checked.objections.iter().map(|text| Reason::told(text)));
+            checks.is_compiled = true;
+            checks.is_version_checked = compiled.checked.is_version_checked;
+            if let Some((problem, setup)) = problem.zip(tested.setup.as_ref()) {
+                let comparison = Comparison::new(project, problem, setup, &bundle, &compiled, site);
+                reasons.extend(comparison.run(&tested.runs, &mut checks));
+            }
         }
-    }
-}
+        Ok(bundle)
+    });
+    let bundle: Bundle = match checked {
+        Ok(bundle) => bundle,
+        Err(error) if error.is::<MachineFault>() => return Err(error),
+        Err(error) => return Ok(Outcome::NotReady(Reason::told(&format!("{error:#}")).firm())),
+    };
 
-pub struct Paste {
-    pub bundle: Bundle,
-    /// Its size, and what is known of it, for the line of report.
-    pub report: String,
-}
-
-impl Paste {
-    /// Prints the bundle's warnings.
-    pub fn new(bundle: Bundle, site: &Site, checks: Checks) -> Self {
-        bundle.objections().iter().chain(bundle.warnings()).for_each(display::warn);
-        let (text, Site { name, size_limit, .. }) = (bundle.text(), site);
-        if site.size_of(text) + text.lines().count() > *size_limit {
-            display::warn("it is over the limit if the paste turns its line ends into CRLF");
-        }
-        let size =
-            format!("{:.1} KB of {} KB", site.size_of(text) as f64 / 1024.0, size_limit / 1024);
-        let (bytes, edition, checks) = (text.len(), bundle.edition(), checks.describe());
-        let report = format!("{size} ({bytes} bytes), for {name}, edition {edition}, {checks}");
-        Self { bundle, report }
+    if project.files_read().has_changed() {
+        reasons.push(Reason::new("one of its files changed while it was being checked").firm());
     }
+    Ok(match Reason::that_stands(&reasons, is_forced) {
+        Some(reason) => Outcome::NotReady(reason),
+        None => Outcome::Ready(Paste::new(&bundle, site, checks, &reasons)),
+    })
 }

@@ -33,7 +33,8 @@ enum Event {
 /// Dropping it withdraws the offer, and waits until the port is closed.
 pub struct Offer {
     events: Sender<Event>,
-    thread: Option<JoinHandle<()>>,
+    /// It tells whether the offer was withdrawn before it came to an end.
+    thread: Option<JoinHandle<bool>>,
 }
 
 impl Offer {
@@ -72,13 +73,13 @@ impl Offer {
                 let left: Duration = deadline.saturating_duration_since(Instant::now());
                 let connection: Connection = match received.recv_timeout(left) {
                     Err(_) => break End::NobodyAsked,
-                    Ok(Event::Withdrawn) => return,
+                    Ok(Event::Withdrawn) => return true,
                     Ok(Event::Asked(_)) if !is_current() => break End::Stale,
                     Ok(Event::Asked(connection)) => connection,
                 };
                 // `is_current` reads files, and the offer may have been withdrawn meanwhile.
                 if received.try_iter().any(|event| matches!(event, Event::Withdrawn)) {
-                    return;
+                    return true;
                 }
                 if connection.respond("200 OK", "application/json", &paste.to_string()).is_ok() {
                     break End::Fetched;
@@ -86,15 +87,21 @@ impl Offer {
             };
             drop(listener);
             on_end(end);
+            false
         });
         Ok(Self { events, thread: Some(thread) })
+    }
+
+    /// Tells whether the offer was still open.
+    pub fn withdraw(&mut self) -> bool {
+        let _ = self.events.send(Event::Withdrawn);
+        self.thread.take().is_some_and(|thread| thread.join().unwrap_or(false))
     }
 }
 
 impl Drop for Offer {
     fn drop(&mut self) {
-        let _ = self.events.send(Event::Withdrawn);
-        self.thread.take().map(JoinHandle::join);
+        self.withdraw();
     }
 }
 

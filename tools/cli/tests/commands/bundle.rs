@@ -17,23 +17,30 @@ fn only_the_bundle_goes_to_stdout() {
     std::fs::write(&outside, SUM).unwrap();
     let from_path = project.command("bundle --no-check").arg(outside.path()).output().unwrap();
     assert_eq!(from_path.stdout, printed.stdout.as_bytes());
+
+    for earlier in ["", &printed.stdout, &printed.stdout.replace('\n', "\r\n")] {
+        project.write("out.rs", earlier).run("bundle sum --no-check -o out.rs").expect(0, &[]);
+        assert_eq!(project.read("out.rs"), printed.stdout);
+    }
 }
 
 #[test]
 fn a_failure_changes_no_file() {
     let project = Scratch::new("refusals");
     project.add("good", SUM).add("mistyped", "fn main() {\n let _: u8 = \"\"; }");
-    project.write("out.rs", "old").write("free.rs", SUM);
+    project.write("out.rs", "").write("free.rs", SUM).write("templates/batch.rs", SUM);
     let before = project.snapshot();
     for (arguments, status, message) in [
         ("god -o out.rs", 2, "did you mean `good`?"),
         ("gone.rs -o out.rs", 2, "there is no file gone.rs"),
         ("good --edition 2018", 2, "use 2021 or 2024"),
-        ("mistyped -o out.rs", 1, "src/bin/mistyped.rs:2: mismatched types"),
+        ("mistyped -o out.rs", 1, "src/bin/mistyped.rs:2"),
         ("good -o samples/../src/bin/good.rs", 1, "-o will not overwrite it"),
         ("good -o src/bin/mistyped.rs", 1, "-o will not overwrite it"),
         ("good -o src/lib.rs", 1, "-o will not overwrite it"),
         ("good -o samples/good/1.out", 1, "-o will not overwrite it"),
+        ("good -o templates/batch.rs", 1, "-o will not overwrite it"),
+        ("good -o free.rs", 1, "-o will not overwrite it"),
         ("free.rs -o free.rs", 1, "-o will not overwrite it"),
         ("good -o nowhere/out.rs", 1, "its folder does not exist"),
         #[cfg(target_os = "linux")]
@@ -47,35 +54,29 @@ fn a_failure_changes_no_file() {
 }
 
 #[test]
-fn a_bundle_that_fails_where_the_cargo_build_passes_is_withheld() {
+fn a_paste_that_is_not_ready_leaves_its_file_as_it_was() {
     let project = Scratch::new("withheld");
-    let printing = |local: u8, pasted: &str| {
+    let printing = |pasted: &str| {
         format!(
-            "fn main() {{ println!(\"{{}}\", if cfg!(feature = \"local\") {{ {local} }} else {{ {pasted} }}) }}"
+            "fn main() {{ println!(\"{{}}\", if cfg!(feature = \"local\") {{ 3 }} else {{ {pasted} }}) }}"
         )
     };
-    project.add("differs", &printing(3, "4")).add("both-fail", &printing(5, "5"));
-    project
-        .add("slower", &printing(3, "loop {}"))
-        .write("samples/slower/problem.toml", "time-limit-ms = 200");
-    project.add("masked", &printing(3, "4 + u8::from(cfg!(ONLINE_JUDGE))"));
-    project.add("alike", SUM).write("src/bin/unsampled.rs", SUM).write("out.rs", "old");
+    project.add("differs", &printing("4")).add("slower", &printing("loop {}"));
+    project.write("samples/slower/problem.toml", "time-limit-ms = 200");
+    project.write("src/bin/unsampled.rs", SUM).write("out.rs", "");
 
-    for name in ["differs", "masked"] {
+    for (name, part) in [("differs", "expected `3`, found `4`"), ("slower", "gets TLE on 1.in")] {
         let refused = project.run(&format!("bundle {name} -o out.rs"));
-        refused.expect(1, &["not the program that you tested", "/1.in", "expected `3`, found `"]);
-        assert_eq!((project.read("out.rs"), &*refused.stdout), ("old".to_owned(), ""));
+        assert_eq!(refused.expect(1, &["not ready", part]).stdout, "");
+        assert_eq!(project.read("out.rs"), "");
     }
     for (arguments, parts) in [
-        ("alike", &["1 of 1 sample passed"][..]),
-        ("differs --no-check", &["samples skipped"]),
-        ("both-fail", &["warning:", "fails it too", "0 of 1 sample passed"]),
-        ("slower", &["warning:", "only the time differs"]),
-        ("unsampled", &["warning: the samples were not run", "has no samples"]),
+        ("differs --no-check", &["samples skipped", "(unchecked"][..]),
+        ("slower --force", &["(forced", "0 of 1 sample passed"]),
+        ("unsampled", &["has no samples", "(unchecked"]),
     ] {
-        assert!(
-            project.run(&format!("bundle {arguments}")).expect(0, parts).stdout.contains("fn main")
-        );
+        let ran = project.run(&format!("bundle {arguments}"));
+        assert!(ran.expect(0, parts).stdout.contains("fn main"));
     }
 }
 
@@ -104,7 +105,8 @@ fn chance_and_debug_output_are_named_and_withhold_nothing() {
     let project = Scratch::new("chance");
     let set = "std::collections::HashSet::<u32>::from_iter(0..1000)";
     project.add("shuffled", &format!("fn main() {{ println!(\"{{:?}}\", {set}) }}"));
-    project.run("bundle shuffled").expect(0, &["varies from run to run", "0 of 1 sample"]);
+    project.write("samples/shuffled/problem.toml", "several-answers = true");
+    project.run("bundle shuffled").expect(0, &["varies from run to run", "1 sample unchecked"]);
     project.add("noisy", "fn main() { println!(\"{}\", dbg!(3)) }");
     project.run("bundle noisy").expect(0, &["writes to stderr on 1.in", "feature = \"local\""]);
 }

@@ -63,12 +63,13 @@ fn a_round_goes_from_import_to_paste_and_no_paste_outlives_its_source() {
             source,
             "fn main() { let _ = std::hint::black_box(255_u8) + 1; }",
             &*right,
-            "overflow at src/bin/cf7a-sum.rs:1",
+            "src/bin/cf7a-sum.rs:1",
         ),
         ("samples/cf7a-sum/1.out", "6", "5", "1 WA"),
     ] {
         project.write(file, broken);
-        contest.until(complaint);
+        let seen = contest.until("not ready: cf7a-sum");
+        assert!(seen.contains(complaint), "{seen}");
         assert!(!paste.exists(), "{file}");
         project.write(file, mended);
         contest.until("ready to paste");
@@ -84,7 +85,7 @@ fn a_newer_save_or_the_end_of_the_round_ends_the_run_in_progress() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     // The connection closes when the process ends.
     let endless = format!(
-        "fn main() {{ let _line = (!cfg!(debug_assertions)).then(|| std::net::TcpStream::connect(\"{}\"));
+        "fn main() {{ let _line = std::net::TcpStream::connect(\"{}\");
          std::thread::sleep(std::time::Duration::from_secs(3000)) }}",
         listener.local_addr().unwrap()
     );
@@ -125,13 +126,15 @@ fn there_is_always_a_way_to_the_paste() {
     assert!(seen.contains("1 of 1 sample passed, 1 more unchecked") && !seen.contains("(unch"));
 
     let seen = contest.type_lines("t\n2\n\n5 6\n.\n12\r\n.").until("type p");
-    assert!(seen.contains("1 WA") && seen.contains("needs a checker"), "{seen}");
+    assert!(seen.contains("1 WA") && seen.contains("several answers"), "{seen}");
     assert_eq!(project.read("samples/many-answers/typed-1.in"), "2\n\n5 6\n");
     assert_eq!(project.read("samples/many-answers/typed-1.out"), "12\n");
     assert!(!paste("many-answers").exists());
     let seen = contest.type_lines("v").until("type p");
-    assert!(seen.contains("expected output:") && !seen.contains("needs a checker"), "{seen}");
-    contest.type_lines("p").until("many-answers.rs as Rust 2021 (in spite of failed samples)");
+    assert!(seen.contains("expected output:") && !seen.contains("several answers"), "{seen}");
+    contest
+        .type_lines("p")
+        .until("many-answers.rs as Rust 2021 (forced, in spite of this: WA on typed-1.in");
     assert!(paste("many-answers").exists());
 
     let seen =
@@ -142,7 +145,7 @@ fn there_is_always_a_way_to_the_paste() {
 
     let apart = printing("4 + u8::from(cfg!(feature = \"local\"))");
     project.write("src/bin/apart.rs", &apart).then(&contest, "type p");
-    let seen = contest.type_lines("p").until("no paste for apart");
+    let seen = contest.type_lines("p").until("not ready: apart: the paste is not the program");
     assert!(seen.contains("it prints `4`, and the cargo build `5`"), "{seen}");
     assert!(!paste("apart").exists());
 
@@ -157,8 +160,8 @@ fn there_is_always_a_way_to_the_paste() {
     project.write("samples/apart/problem.toml", "generator = 'gen.rs'\nbrute-force = 'brute.rs'");
     project.write("src/bin/apart.rs", &printing("3")).then(&contest, "ready to paste");
     // This problem has had its hint.
-    let seen = contest.type_lines("s").until("type p");
-    assert!(seen.contains("saved as") && !seen.contains("needs a checker"), "{seen}");
+    let seen = contest.type_lines("s").until("not ready: apart: WA on stress-1.in");
+    assert!(seen.contains("saved as") && !seen.contains("several answers"), "{seen}");
 }
 
 #[test]
@@ -289,12 +292,50 @@ fn the_clipboard_holds_the_current_problems_paste_while_that_is_fresh() {
     project.write("src/bin/first-copy.rs", &printing("3"));
     project.write("src/bin/second-copy.rs", &printing("1 + 2"));
     contest.until("ready to paste: target/bundles/second-copy");
-    contest.until("result for first-copy: 1 AC");
+    contest.until("the clipboard holds first-copy");
     assert_eq!(held(), paste("first-copy"));
     contest.type_lines("p second").until("the clipboard holds second-copy");
     assert_eq!(held(), paste("second-copy"));
     project.write("src/bin/second-copy.rs", "fn main() {").then(&contest, "no longer holds");
     assert_eq!(held(), "");
+
+    // The new problem never gets a verdict, so the clipboard is emptied before it is judged.
+    contest.type_lines("p first").until("the clipboard holds first-copy");
+    project.write("samples/second-copy/problem.toml", "time-limit-ms = 3000000");
+    project.write("src/bin/second-copy.rs", "fn main() { loop { std::thread::park() } }");
+    contest.until("no longer holds first-copy");
+    assert_eq!(held(), "");
+
+    contest.type_lines("p first").until("the clipboard holds first-copy");
+    let mut user = arboard::Clipboard::new().unwrap();
+    user.set_text("a note").unwrap();
+    project.write("src/bin/first-copy.rs", "fn main() {").then(&contest, "not ready: first-copy");
+    assert_eq!(held(), "a note");
+}
+
+#[test]
+fn a_second_round_in_the_project_touches_nothing() {
+    let project = Scratch::new("twice");
+    project.add("kept-safe", SUM);
+    let first = start(&project);
+    first.type_lines("").until("ready to paste");
+    let before = project.snapshot();
+    project.run("contest --port 0").expect(2, &["another `cargo contest` is running"]);
+    assert!(
+        project.snapshot() == before && project.root.join("target/bundles/kept-safe.rs").exists()
+    );
+    drop(first);
+    start(&project);
+}
+
+#[test]
+fn a_case_of_an_interactive_problem_is_typed_with_no_answer() {
+    let project = Scratch::new("secrets");
+    project.write("src/bin/talker.rs", "fn main() {}");
+    project.write("samples/talker/problem.toml", "kind = 'interactive'");
+    let seen = start(&project).type_lines("t\n7\n.").until("ready to paste");
+    assert!(!seen.contains("the answer") && seen.contains("(unchecked"), "{seen}");
+    assert_eq!(project.read("samples/talker/typed-1.secret"), "7\n");
 }
 
 #[test]

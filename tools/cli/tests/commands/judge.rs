@@ -75,7 +75,7 @@ fn a_broken_referee_is_not_the_solutions_fault() {
 #[test]
 fn every_command_has_help_with_an_example() {
     let project = Scratch::new("help");
-    for name in ["bundle", "contest", "judge", "stress", "new-problem"] {
+    for name in ["bundle", "contest", "judge", "stress", "new-problem", "submit"] {
         project.run(&format!("{name} --help")).expect(0, &[&format!("Examples: cargo {name} ")]);
     }
 }
@@ -108,12 +108,22 @@ fn a_file_that_is_swapped_while_it_compiles_is_built_again() {
 }
 
 #[test]
+fn an_older_file_is_seen_wherever_cargo_is_told_to_start_its_paths() {
+    let project = Scratch::new("rebased");
+    project.write(".cargo/config.toml", "build.dep-info-basedir = '..'");
+    project.write("older.rs", "fn main() { println!(\"4\") }").add("based", SUM);
+    project.run("judge based").expect(0, &["1 AC"]);
+    std::fs::rename(project.root.join("older.rs"), project.root.join("src/bin/based.rs")).unwrap();
+    project.run("judge based").expect(1, &["found `4`"]);
+}
+
+#[test]
 fn a_wait_for_another_cargo_is_named() {
     let project = Scratch::new("locked");
     project.write("Cargo.toml", "[package]\nname = 'locked'\nedition = '2021'\n[workspace]");
-    project.add("patient", "fn main() { println!(\"3\") }").write("target/release/.cargo-lock", "");
+    project.add("patient", "fn main() { println!(\"3\") }").write("target/tested/.cargo-lock", "");
     let lock =
-        std::fs::File::options().write(true).open(project.root.join("target/release/.cargo-lock"));
+        std::fs::File::options().write(true).open(project.root.join("target/tested/.cargo-lock"));
     let lock = lock.unwrap();
     lock.lock().unwrap();
     let mut command = project.command("judge patient");

@@ -47,6 +47,7 @@ impl Scratch {
             "[package]\nname = '{name}'\nedition = '2021'\n[workspace]\n{}\n\
              [features]\ndefault = ['local']\nlocal = []\n\
              [dev-dependencies]\ncf-judge.path = {:?}\n\
+             [lints.rust]\nunexpected_cfgs = 'allow'\n\
              [profile.dev]\ndebug = false\n[profile.release]\nopt-level = 0\n",
             dependencies.unwrap(),
             Path::new(ROOT).join("tools/judge"),

@@ -166,6 +166,11 @@ impl Entry {
     }
 }
 
+/// Whether a file is named as the stress test names the cases that it saves.
+pub fn is_from_stress(file: &Path) -> bool {
+    name_of(file).starts_with(&format!("{STRESS_PREFIX}-")) && Entry::of(file).is_some()
+}
+
 /// All in a folder that [`all`] goes by.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<PathBuf> = files(folder).unwrap_or_default();

@@ -1,33 +1,33 @@
 //! `cargo contest`: imports problems, judges the ones that are saved, and keeps their pastes ready.
 //!
 //! ```text
-//! imports ─┐                            ┌─ verdicts ─> screen
-//! saves ───┼─> schedule ─> job: pipeline ─ paste ────> pastes
-//! typed ───┘                            └─ overflow ─> screen
+//! imports ─┐                                      ┌─ lines ───> screen
+//! saves ───┼─> schedule ─> job: paste::prepare ───┤
+//! typed ───┘                                      └─ outcome ─> pastes ─> file, clipboard, browser
 //! ```
 
-mod contents;
-mod draft;
+mod bursts;
 mod job;
+mod obey;
 mod pastes;
-mod pipeline;
 mod protocol;
 mod round;
 mod saves;
 mod schedule;
 mod screen;
-mod settling;
 mod typed;
 mod watcher;
+mod work;
 
 pub use job::WORK_COMMAND;
-pub use pipeline::work;
+pub use work::work;
 
 use crate::companion::{Delivery, Server};
 use crate::display::say;
 use crate::status::Status;
 use anyhow::Result;
 use cf_project::Project;
+use pastes::Pastes;
 use protocol::Message;
 use round::Round;
 use std::ffi::OsString;
@@ -43,10 +43,10 @@ pub struct Options {
     /// The port to listen on [default: the first free one that the extension sends to]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Also put each paste on the clipboard
+    /// Also put the current problem's paste on the clipboard
     #[arg(long)]
     copy: bool,
-    /// Start this program with the path of each solution that is imported
+    /// Start this program with the path of each solution that is imported, and of each new referee
     #[arg(long, value_name = "EDITOR")]
     open: Option<OsString>,
 }
@@ -59,17 +59,23 @@ enum Event {
     Line(String, Sender<u64>),
     /// From the job with this number.
     Job(u64, Message),
+    /// That job's process has ended.
+    JobGone(u64),
+    /// What came of a `submit`, in words.
+    OfferEnded(String),
 }
 
 pub fn run(options: &Options) -> Result<Status> {
     let project: Project = super::project()?;
+    let mut pastes = Pastes::claim(&project)?;
     let server = Server::bind(options.port)?;
-    let (sender, events) = mpsc::channel::<Event>();
-    let mut round = Round::new(project, options, &sender)?;
     say(server.invitation());
+    pastes.remove_old_ones();
     if options.copy {
-        round.pastes.use_clipboard();
+        pastes.use_clipboard();
     }
+    let (sender, events) = mpsc::channel::<Event>();
+    let round = Round::new(project, pastes, options, &sender)?;
     let deliveries: Sender<Event> = sender.clone();
     thread::spawn(move || {
         while let Some(delivery) = server.next(None) {

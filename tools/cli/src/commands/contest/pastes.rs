@@ -1,108 +1,164 @@
-//! The pastes on offer, in `target/bundles` and on the clipboard.
+//! Each problem's latest outcome, and where a ready paste is kept: in `target/bundles`, and on the
+//! clipboard if it is the current problem's.
 
-use super::protocol::{Caveat, Ready};
 use crate::display::{self, say};
-use crate::output;
-use anyhow::{Context, Result};
-use arboard::Clipboard;
+use crate::paste::{Outcome, Paste, Reason};
+use crate::{clipboard, output};
+use anyhow::{Context, Result, bail};
+use cf_project::Project;
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+
+const CLAIM_FILE: &str = ".round";
 
 pub struct Pastes {
     root: PathBuf,
     folder: PathBuf,
-    ready: BTreeMap<String, Ready>,
-    /// On X11 the text is there for as long as this is, so no process has to stay behind for it.
-    clipboard: Option<Clipboard>,
+    /// While it is held, no other round starts in this project.
+    _claim: File,
+    outcomes: BTreeMap<String, Outcome>,
+    uses_clipboard: bool,
+    /// Only this problem's paste is put on the clipboard.
+    current: Option<String>,
+    is_current_copied: bool,
 }
 
 impl Pastes {
-    /// Removes the pastes of earlier rounds, whose sources may have changed or gone since.
-    pub fn new(root: &Path) -> Self {
-        let folder: PathBuf = root.join("target").join("bundles");
-        let old = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        old.filter(|path| path.extension().is_some_and(|e| e == "rs"))
-            .for_each(|path| remove(&path));
-        Self { root: root.to_owned(), folder, ready: BTreeMap::new(), clipboard: None }
+    pub fn claim(project: &Project) -> Result<Self> {
+        let (root, folder) = (project.root.clone(), project.pastes_folder());
+        let (_claim, outcomes) = (claim(&folder)?, BTreeMap::new());
+        let (uses_clipboard, current, is_current_copied) = (false, None, false);
+        Ok(Self { root, folder, _claim, outcomes, uses_clipboard, current, is_current_copied })
+    }
+
+    /// The sources of an earlier round's pastes may have changed or gone since.
+    pub fn remove_old_ones(&self) {
+        let old = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        old.filter(|path| path.extension().is_some_and(|e| e == "rs")).for_each(|p| remove(&p));
     }
 
     pub fn use_clipboard(&mut self) {
-        match Clipboard::new() {
-            Ok(clipboard) => self.clipboard = Some(clipboard),
-            Err(error) => display::warn(format!(
-                "cannot copy to the clipboard, so each paste is a file only: {error}"
-            )),
+        let warn = |error: &anyhow::Error| {
+            display::warn(format!(
+                "cannot copy to the clipboard, so each paste is a file only: {error:#}"
+            ));
+        };
+        self.uses_clipboard = clipboard::check().inspect_err(warn).is_ok();
+        self.clear_clipboard();
+    }
+
+    /// Takes any paste off the clipboard when another problem becomes current.
+    pub fn follow(&mut self, current: Option<&str>) {
+        if self.current.as_deref() != current {
+            self.clear_clipboard();
+            self.current = current.map(str::to_owned);
         }
     }
 
-    pub fn add(&mut self, name: &str, paste: Ready) {
-        say(format!("{name}: {}", paste.report));
-        self.ready.insert(name.to_owned(), paste);
+    pub fn outcome(&self, name: &str) -> Option<&Outcome> {
+        self.outcomes.get(name)
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.ready.contains_key(name)
+    pub fn ready(&self, name: &str) -> Option<&Paste> {
+        if let Some(Outcome::Ready(paste)) = self.outcome(name) { Some(paste) } else { None }
     }
 
-    pub fn is_forced(&self, name: &str) -> bool {
-        self.ready.get(name).is_some_and(|paste| paste.caveat == Some(Caveat::Forced))
-    }
-
-    /// Writes the file, again if `cargo clean` has taken it, and says where it is.
-    pub fn publish(&mut self, name: &str, is_for_clipboard: bool) -> Result<()> {
-        let (path, Some(paste)) = (self.path(name), self.ready.get(name)) else { return Ok(()) };
-        let write = || {
-            fs::create_dir_all(&self.folder)?;
-            anyhow::Ok(output::prepare(&path, &paste.text)?()?)
-        };
-        if let Err(error) = write() {
-            self.withdraw(name);
-            return Err(error.context(format!("cannot write {}", path.display())));
+    pub fn set(&mut self, name: &str, outcome: Outcome) {
+        match &outcome {
+            Outcome::Ready(paste) => say(format!("{name}: {}", paste.report)),
+            Outcome::NotReady(_) => self.withdraw(name),
         }
-        let copy = |clipboard: &mut Clipboard| clipboard.set_text(&paste.text);
-        let copied = self.clipboard.as_mut().filter(|_| is_for_clipboard).map(copy);
-        say(format!("{} {}", display::good("ready to paste:"), self.describe(name)));
-        if let Some(copied) = copied {
-            copied.context("cannot copy; open the file instead")?;
-            say(format!("the clipboard holds {name}"));
-        }
-        Ok(())
-    }
-
-    /// Where a problem's paste is, and how to submit it.
-    pub fn describe(&self, name: &str) -> String {
-        let Some(Ready { language, caveat, .. }) = self.ready.get(name) else {
-            return "no paste".to_owned();
-        };
-        let caveat: &str = match caveat {
-            Some(Caveat::Forced) => " (in spite of failed samples)",
-            Some(Caveat::Unchecked) => " (unchecked: nothing could tell whether it is right)",
-            Some(Caveat::Warned) => " (mind the warnings)",
-            None => "",
-        };
-        format!("{} as {language}{caveat}", display::relative(&self.path(name), &self.root))
+        self.outcomes.insert(name.to_owned(), outcome);
+        self.is_current_copied &= !self.is_current(name);
     }
 
     pub fn withdraw(&mut self, name: &str) {
-        let Some(paste) = self.ready.remove(name) else { return };
-        remove(&self.path(name));
-        // Whatever else the user has copied since is theirs. Windows may have changed the line ends.
-        if let Some(clipboard) = &mut self.clipboard
-            && clipboard.get_text().is_ok_and(|held| held.lines().eq(paste.text.lines()))
-        {
-            match clipboard.clear() {
-                Ok(()) => say(format!("the clipboard no longer holds {name}")),
-                Err(error) => {
-                    display::warn(format!("the clipboard holds an outdated {name}: {error}"))
-                }
+        if let Some(Outcome::Ready(_)) = self.outcomes.remove(name) {
+            remove(&self.path(name));
+            if self.is_current(name) {
+                self.clear_clipboard();
             }
         }
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    /// The user may have copied something else since, and wants the paste back.
+    pub fn forget_copy(&mut self) {
+        self.is_current_copied = false;
+    }
+
+    /// Puts a ready paste in its places, and prints the line that ends a run.
+    pub fn give_last_line(&mut self, name: &str) {
+        if let Err(error) = self.write(name) {
+            self.set(name, Outcome::NotReady(Reason::new(&format!("{error:#}")).firm()));
+        }
+        match self.outcomes.get(name) {
+            Some(Outcome::Ready(Paste { text, edition, caveats, .. })) => {
+                let mut held = String::new();
+                if self.uses_clipboard && self.is_current(name) {
+                    let copied =
+                        if self.is_current_copied { Ok(()) } else { clipboard::copy(text) };
+                    self.is_current_copied = copied.is_ok();
+                    held = match copied {
+                        Ok(()) => format!("; the clipboard holds {name}"),
+                        Err(error) => format!("; open the file, as it was NOT copied: {error:#}"),
+                    };
+                }
+                let (label, path) = (display::good("ready to paste:"), self.path(name));
+                let path = display::relative(&path, &self.root);
+                say(format!("{label} {path} as Rust {edition}{caveats}{held}"));
+            }
+            Some(Outcome::NotReady(Reason { text, can_be_forced })) => {
+                let way_out: &str = if *can_be_forced { "; type p to override this" } else { "" };
+                say(format!("{} {name}: {text}{way_out}", display::bad("not ready:")));
+            }
+            None => {}
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.rs"))
+    }
+
+    fn is_current(&self, name: &str) -> bool {
+        self.current.as_deref() == Some(name)
+    }
+
+    fn clear_clipboard(&mut self) {
+        let was_copied: bool = std::mem::take(&mut self.is_current_copied);
+        match (self.uses_clipboard.then(clipboard::withdraw), &self.current) {
+            (Some(Ok(())), Some(name)) if was_copied => {
+                say(format!("the clipboard no longer holds {name}"));
+            }
+            (Some(Err(error)), _) => {
+                display::warn(format!("the clipboard may hold an outdated paste: {error:#}"));
+            }
+            _ => {}
+        }
+    }
+
+    /// It is written each time, since `cargo clean` may have taken it, and the claim with it.
+    fn write(&mut self, name: &str) -> Result<()> {
+        if !self.folder.join(CLAIM_FILE).exists() {
+            self._claim = claim(&self.folder)?;
+        }
+        let (path, Some(paste)) = (self.path(name), self.ready(name)) else { return Ok(()) };
+        let written: Result<()> = output::prepare(&path, &paste.text).and_then(|put| Ok(put()?));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+fn claim(folder: &Path) -> Result<File> {
+    let path: PathBuf = folder.join(CLAIM_FILE);
+    let file: File = fs::create_dir_all(folder)
+        .and_then(|()| File::options().create(true).append(true).read(true).open(&path))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            bail!("another `cargo contest` is running in this project")
+        }
+        locked => Ok(locked.map(|()| file)?),
     }
 }
 

@@ -1,7 +1,8 @@
-//! What a round and its jobs tell each other.
+//! What a round and its job tell each other.
 
 use crate::display::Line;
-use cf_project::Inputs;
+use crate::paste::Outcome;
+use cf_project::Snapshot;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 
@@ -9,61 +10,48 @@ use std::io::{self, Write};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     pub task: Task,
-    /// It is empty for the warm-up.
+    /// It is empty for a task that [serves them all](Task::is_for_all).
     pub problem: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
-    /// Builds what all problems need.
+    /// Builds what every save needs.
     WarmUp,
+    /// Builds, in silence, what only some problems need.
+    BuildAhead,
     Judge,
     /// Judges, and shows each case whole.
     Show,
-    /// Judges, and makes a paste whatever the verdicts.
-    Paste,
+    /// Judges, and overrides the reasons that can be overridden.
+    Force,
     Stress,
+    StressLarge,
+}
+
+impl Task {
+    pub fn is_for_all(self) -> bool {
+        matches!(self, Self::WarmUp | Self::BuildAhead)
+    }
+
+    pub fn is_stress(self) -> bool {
+        matches!(self, Self::Stress | Self::StressLarge)
+    }
 }
 
 /// What a job prints, as a line of JSON each.
 #[derive(Serialize, Deserialize)]
 pub enum Message {
     Print(Line),
-    /// The job has lasted long enough to be a run of its own, and not the first half of a save.
-    UnderWay,
-    /// More of its inputs.
-    Read(Inputs),
-    Verdicts {
-        summary: Option<String>,
-        counts: Vec<String>,
-        has_failed: bool,
-    },
-    Paste(Ready),
-    /// The result is given, and only the overflow check is left.
-    Settled,
-    Done,
+    /// The files that it has read so far.
+    Read(Snapshot),
+    /// Its last message. A task that finds out nothing about a paste has no outcome.
+    Done(Option<Outcome>),
 }
 
 pub fn send(message: &Message) {
-    // A round that is gone ends its jobs anyway.
+    // A round that is gone ends its job anyway.
     if let Ok(json) = serde_json::to_string(message) {
         let _ = writeln!(io::stdout().lock(), "{json}");
     }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Ready {
-    pub text: String,
-    pub report: String,
-    /// Which language to pick on the judge.
-    pub language: String,
-    pub caveat: Option<Caveat>,
-}
-
-/// What sets a paste apart from one that has passed all its samples.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Caveat {
-    Forced,
-    Unchecked,
-    Warned,
 }

@@ -1,8 +1,7 @@
 //! Which problems' own files were saved, whether or not they have been judged yet.
 
-use cf_project::{Mark, Problem, Project};
+use cf_project::{Problem, Project, samples};
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -19,9 +18,6 @@ pub struct Saves {
     problems: BTreeMap<String, Versions>,
     /// Where the next sweep starts.
     turn: usize,
-    /// A hash of what decides the project's problems, as of the last look: its manifest, and where its
-    /// solutions are.
-    pub layout: u64,
 }
 
 #[derive(PartialEq)]
@@ -38,7 +34,7 @@ impl Saves {
             .map(|binary| (binary.name.clone(), PathBuf::from(&binary.src_path)))
             .filter(|(name, source)| !usual_sources(&usual, name).contains(source))
             .collect();
-        let mut saves = Self { project, elsewhere, problems: BTreeMap::new(), turn: 0, layout: 0 };
+        let mut saves = Self { project, elsewhere, problems: BTreeMap::new(), turn: 0 };
         saves.look(&BTreeSet::new());
         saves
     }
@@ -51,13 +47,9 @@ impl Saves {
         let solutions: BTreeMap<String, PathBuf> = self.solutions();
         let swept = self.turn..self.turn + SWEPT;
         self.turn = if swept.end < solutions.len() { swept.end } else { 0 };
-        let mut layout = DefaultHasher::new();
-        let manifest: PathBuf = self.project.root.join("Cargo.toml");
-        (Mark::of(&manifest), cf_project::digest(&manifest)).hash(&mut layout);
         for (index, (name, source)) in solutions.into_iter().enumerate() {
             let is_suspect: bool = swept.contains(&index) || suspects.contains(&*name);
             let solution: Version = version(&source);
-            solution.map(|_| source.as_os_str()).hash(&mut layout);
             // An editor may empty a file, or move it aside, before it writes it.
             if solution.is_none_or(|(_, size)| size == 0) {
                 continue;
@@ -72,7 +64,6 @@ impl Saves {
             };
             self.problems.insert(name, versions);
         }
-        self.layout = layout.finish();
         saved
     }
 
@@ -120,6 +111,7 @@ impl Saves {
         files.retain(|file| {
             file.starts_with(&problem.samples) && !file.iter().any(|part| part == "..")
         });
+        files.retain(|file| !samples::is_from_stress(file));
         files.push(problem.referee);
         if source.ends_with(Path::new(name).join("main.rs")) {
             modules(&source.with_file_name(""), &mut files);
@@ -153,5 +145,6 @@ fn modules(folder: &Path, files: &mut Vec<PathBuf>) {
 }
 
 fn version(file: &Path) -> Version {
-    Mark::of(file).map(|mark| (mark.modified, mark.size))
+    let metadata = file.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -15,37 +15,48 @@ use std::time::Duration;
 
 pub const HELP: &str = "\
 Type one of these, with a problem's name or letter after it if you do not mean the current one:
-  Enter  judge again
-  p      paste in spite of failed samples, or put a paste back on the clipboard
-  v      show the whole input, output and stderr
-  t      add a case: its input, a line with a dot, its answer if you know it, and a dot again
-  s      run the stress test until it fails, or until the next save or line
-  ?      list these";
+  Enter    judge again
+  submit   hand the paste to the cph-submit extension, which submits it from your browser
+  p        make a paste that is not ready all the same, or put a paste back on the clipboard
+  v        show the whole input, output and stderr
+  t        add a case: its input, a line with a dot, its answer if you know it, and a dot again
+  s        run the stress test until it fails, or until the next save or line; the first s may
+           only create the file for its generator and brute force
+  s large  run the largest inputs against the limits
+  ?        list these";
 
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
 /// A pipe that sends more than this in a row is not meant for the round.
 const MOST_UNKNOWN_LINES: u64 = 10;
-/// Linux's terminals drop the rest of a line that is this long.
-const LONGEST_TERMINAL_LINE: usize = 4095;
+/// A terminal drops the rest of a line that gets this long. Linux's take one byte more than Windows'.
+const LONGEST_TERMINAL_LINE: usize = 4094;
 
 pub enum Request {
     Run(Task),
     AddCase,
+    Submit,
 }
 
 /// The request, and the problem that it names. A problem alone is judged again.
 pub fn parse(line: &str) -> Option<(Request, Option<&str>)> {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let Some((letter, rest)) = words.split_first() else {
+    let Some((first, rest)) = words.split_first() else {
         return Some((Request::Run(Task::Judge), None));
     };
-    let request: Request = match letter.to_lowercase().as_str() {
-        "p" => Request::Run(Task::Paste),
+    let is_large = |word: &&str| word.eq_ignore_ascii_case("large");
+    let mut rest: Vec<&str> = rest.to_vec();
+    let request: Request = match first.to_lowercase().as_str() {
+        "p" => Request::Run(Task::Force),
         "v" => Request::Run(Task::Show),
+        "s" if rest.iter().any(is_large) => {
+            rest.retain(|word| !is_large(word));
+            Request::Run(Task::StressLarge)
+        }
         "s" => Request::Run(Task::Stress),
         "t" => Request::AddCase,
+        "submit" => Request::Submit,
         "?" => return None,
-        _ => return rest.is_empty().then_some((Request::Run(Task::Judge), Some(letter))),
+        _ => return rest.is_empty().then_some((Request::Run(Task::Judge), Some(first))),
     };
     (rest.len() <= 1).then_some((request, rest.first().copied()))
 }
@@ -62,7 +73,9 @@ pub fn listen(events: Sender<Event>) {
             let _ =
                 events.send(Event::Line(line.trim_end_matches(['\r', '\n']).to_owned(), receipt));
             if taken.recv() == Ok(MOST_UNKNOWN_LINES) && !stdin.is_terminal() {
-                return display::warn("standard input makes no sense, and is no longer read");
+                return display::warn(
+                    "ten unknown commands in a row; ignoring standard input from now on",
+                );
             }
         } else if stdin.is_terminal() {
             // A terminal goes on after Ctrl-D, and a background job may come to the front.
@@ -74,25 +87,28 @@ pub fn listen(events: Sender<Event>) {
 }
 
 /// A case that is being typed.
-pub struct Entry {
+pub struct TypedCase {
     pub problem: Problem,
+    /// Then the case is an interactor's secret, and has no answer.
+    is_secret: bool,
     /// The input, once its dot has come.
     input: Option<String>,
     text: String,
+    has_cut_line: bool,
 }
 
-impl Entry {
+impl TypedCase {
     pub fn start(problem: Problem) -> Self {
-        say(format!("type the input for {}, and then a line with a dot", problem.name));
-        Self { problem, input: None, text: String::new() }
+        let is_secret: bool = is_played(&problem);
+        let what: &str = if is_secret { "the interactor's secret" } else { "the input" };
+        say(format!("type {what} for {}, and then a line with a dot", problem.name));
+        Self { problem, is_secret, input: None, text: String::new(), has_cut_line: false }
     }
 
     /// Tells whether that was the last line.
     pub fn push(&mut self, line: &str) -> bool {
         if line.trim() != "." {
-            if line.len() == LONGEST_TERMINAL_LINE && io::stdin().is_terminal() {
-                display::warn("the terminal has cut that line short; put so long a case in a file");
-            }
+            self.has_cut_line |= line.len() >= LONGEST_TERMINAL_LINE && io::stdin().is_terminal();
             self.text += line;
             self.text.push('\n');
             return false;
@@ -100,18 +116,22 @@ impl Entry {
             return true;
         }
         self.input = Some(std::mem::take(&mut self.text));
-        say("type the answer if you know it, and then a line with a dot");
-        false
+        if !self.is_secret {
+            say("type the answer if you know it, and then a line with a dot");
+        }
+        self.is_secret
     }
 
     pub fn save(self, root: &Path) -> Result<()> {
         let (problem, input) = (&self.problem, self.input.unwrap_or_default());
         let answer: Option<String> = Some(self.text).filter(|text| !text.trim().is_empty());
         ensure!(!input.is_empty() || answer.is_some(), "nothing was typed, so no case is added");
-        let case: Case = match answer {
-            None if is_played(problem) => Case::Secret(input),
-            answer => Case::Batch { input, answer },
-        };
+        ensure!(
+            !self.has_cut_line,
+            "the terminal has cut a long line short, so no case is added; put it in a file in {}",
+            display::relative(&problem.samples, root)
+        );
+        let case = if self.is_secret { Case::Secret(input) } else { Case::Batch { input, answer } };
         if let Some(sample) = samples::find(problem, &case) {
             say(format!("{} holds that case already", sample.name));
             return Ok(());
@@ -124,8 +144,9 @@ impl Entry {
 }
 
 /// Whether a problem's cases are its interactor's secrets.
-fn is_played(problem: &Problem) -> bool {
+pub fn is_played(problem: &Problem) -> bool {
     let is_secret = |sample: &Sample| matches!(sample.read(), Ok(Case::Secret(_)));
-    Config::read(&problem.samples).is_ok_and(|config| config.kind.is_some())
+    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    (config.kind.is_some() || config.interactor.is_some())
         || samples::all(problem).is_ok_and(|all| all.iter().any(is_secret))
 }

@@ -9,16 +9,16 @@ const BURST: Duration = Duration::from_millis(500);
 const QUIET: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
-pub struct Settling {
+pub struct Bursts {
     last_changes: BTreeMap<String, Instant>,
     due: BTreeMap<String, Instant>,
     last_save: Option<Instant>,
 }
 
-impl Settling {
-    pub fn change(&mut self, problem: String, now: Instant, must_wait: bool) {
+impl Bursts {
+    pub fn change(&mut self, problem: String, now: Instant) {
         let last: Option<Instant> = self.last_changes.insert(problem.clone(), now);
-        let waits: bool = must_wait || last.is_some_and(|last| now - last < BURST);
+        let waits: bool = last.is_some_and(|last| now - last < BURST);
         self.due.insert(problem, if waits { now + QUIET } else { now });
     }
 
@@ -47,21 +47,21 @@ impl Settling {
 
 #[cfg(test)]
 mod tests {
-    use super::Settling;
+    use super::Bursts;
     use std::time::{Duration, Instant};
 
     #[test]
     fn a_file_in_many_pieces_counts_twice_and_holds_up_no_other() {
-        let (mut settling, start, mut saves) = (Settling::default(), Instant::now(), Vec::new());
+        let (mut bursts, start, mut saves) = (Bursts::default(), Instant::now(), Vec::new());
         for ms in (0..5000).step_by(10) {
             let now = start + Duration::from_millis(ms);
             if ms <= 3000 {
-                settling.change("pieces".into(), now, false);
+                bursts.change("pieces".into(), now);
             }
             if ms == 1000 || ms == 1100 {
-                settling.change(format!("at-{ms}"), now, false);
+                bursts.change(format!("at-{ms}"), now);
             }
-            let (saved, is_same_burst) = settling.take(now);
+            let (saved, is_same_burst) = bursts.take(now);
             saves.extend(saved.into_iter().map(|name| (ms, name, is_same_burst)));
         }
         let expected = [

@@ -1,10 +1,9 @@
 //! Makes cargo go by what files hold. By itself it goes by their times, and misses an older file that is
 //! moved over a newer one.
 
-use crate::inputs::{Before, Inputs};
 use crate::reply::Reply;
 use crate::stamp::{self, Stamp};
-use crate::{Project, Scratch, toolchain};
+use crate::{Project, Scratch, Snapshot, files_named_in, toolchain};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Target};
 use std::fs::{self, File};
@@ -16,7 +15,7 @@ use std::time::SystemTime;
 /// One try at building a target.
 pub struct Attempt<'a> {
     pub project: &'a Project,
-    pub before: &'a Before,
+    pub before: &'a Snapshot,
     /// Whether a build that was made elsewhere counts as current.
     pub trusts_others: bool,
     /// A referee also needs the judge's crates, which cargo has built for the commands.
@@ -48,10 +47,10 @@ impl Attempt<'_> {
         for (artifact, stamp) in self.stamps(reply) {
             let is_own: bool = artifact.package_id == self.project.package.id;
             let is_trusted: bool = self.trusts_others || (self.is_referee && !is_own);
-            match stamp.stands().filter(|_| artifact.fresh) {
+            match stamp.is_fresh().filter(|_| artifact.fresh) {
                 Some(true) => {}
                 None if !artifact.fresh || is_trusted => {
-                    stamp.record(self.before.after(self.sources(&stamp)))?;
+                    stamp.record(self.before.as_read_since(self.sources(&stamp)))?;
                 }
                 _ => stale.push(artifact),
             }
@@ -100,8 +99,8 @@ impl Attempt<'_> {
         }
         files.extend(self.stamps(reply).iter().flat_map(|(_, stamp)| self.sources(stamp)));
         if let Some(complaint) = reply.complaint("") {
-            files.extend(self.before.inputs().files().cloned());
-            files.extend(Inputs::named_in(&complaint, root).files().cloned());
+            files.extend(self.before.files().cloned());
+            files.extend(files_named_in(&complaint, root));
             files.extend(reply.failed_targets().iter().flat_map(|target| self.ask_rustc(target)));
         }
         files

@@ -1,0 +1,107 @@
+//! What the round does about each typed line.
+
+use super::Event;
+use super::protocol::Task;
+use super::round::{self, Round, Submission};
+use super::typed::{self, Request, TypedCase};
+use crate::commands::{self, submit};
+use crate::display::{self, say};
+use anyhow::{Context, Result};
+use cf_project::{Problem, Snapshot};
+
+impl Round {
+    pub fn obey(&mut self, line: &str) -> Result<()> {
+        if let Some(case) = &mut self.typed_case {
+            let is_complete: bool = case.push(line);
+            let Some(case) = self.typed_case.take_if(|_| is_complete) else { return Ok(()) };
+            let name: String = case.problem.name.clone();
+            case.save(&self.root)?;
+            self.judge_after_change(&name);
+            return Ok(());
+        }
+        // What was saved a moment ago counts first.
+        self.look(None);
+        self.act("a newer save");
+        self.schedule.stop_stress();
+        self.act("a typed line");
+        let Some((request, named)) = typed::parse(line) else {
+            self.help();
+            return Ok(());
+        };
+        let problem: Problem = self.find(named).inspect_err(|_| self.help())?;
+        let name: &str = &problem.name;
+        self.unknown_lines = 0;
+        self.withdraw_submission("a typed line");
+        self.schedule.order(name, None);
+        self.act("a typed line");
+        match request {
+            Request::Run(Task::Force) if self.pastes.ready(name).is_some() => {
+                self.pastes.forget_copy();
+                self.conclude(name);
+            }
+            Request::Run(task) => self.schedule.order(name, Some(task)),
+            Request::AddCase => self.typed_case = Some(TypedCase::start(problem)),
+            Request::Submit => {
+                self.submission = Some(Submission { problem: name.to_owned(), offer: None });
+                if self.schedule.pending().any(|pending| pending == name) {
+                    say(format!("{name} will be offered to the browser if it turns out ready"));
+                } else if self.pastes.outcome(name).is_none() {
+                    self.schedule.order(name, Some(Task::Judge));
+                } else {
+                    self.conclude(name);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a problem's last line, and offers its paste to the browser if a `submit` is waiting for it.
+    pub fn conclude(&mut self, name: &str) {
+        let is_waiting = |asked: &mut Submission| asked.problem == name && asked.offer.is_none();
+        let submission: Option<Submission> = self.submission.take_if(is_waiting);
+        if submission.is_some() && self.pastes.ready(name).is_none() {
+            say("nothing is offered to the browser");
+        }
+        self.pastes.give_last_line(name);
+        self.screen.at_bottom = Some(name.to_owned());
+        let Some((submission, paste)) = submission.zip(self.pastes.ready(name)) else { return };
+        let (problem, path) = (self.saves.problem(name), self.pastes.path(name));
+        let (inputs, events): (Snapshot, _) = (self.schedule.inputs(name), self.events.clone());
+        let on_end = move |_, news: String| _ = events.send(Event::OfferEnded(news));
+        let path: String = display::relative(&path, &self.root).to_string();
+        match submit::offer(name, problem.as_ref(), paste, &path, inputs, on_end) {
+            Ok(None) => {}
+            Ok(offer) => self.submission = Some(Submission { offer, ..submission }),
+            Err(error) => round::show(&error),
+        }
+    }
+
+    pub fn withdraw_submission(&mut self, cause: &str) {
+        let Some(Submission { problem, offer }) = self.submission.take() else { return };
+        if offer.is_none_or(|mut offer| offer.withdraw()) {
+            say(format!("the offer of {problem} to the browser was withdrawn by {cause}"));
+        }
+    }
+
+    /// Judges a problem whose files the round itself has just changed.
+    fn judge_after_change(&mut self, name: &str) {
+        self.look(Some(name));
+        self.schedule.order(name, Some(Task::Judge));
+    }
+
+    fn help(&mut self) {
+        self.unknown_lines += 1;
+        say(typed::HELP);
+    }
+
+    fn find(&self, named: Option<&str>) -> Result<Problem> {
+        let Some(named) = named else {
+            let current = self.schedule.current().and_then(|name| self.saves.problem(name));
+            let latest = || self.saves.problem(&self.saves.latest()?);
+            return current.or_else(latest).context("there is no problem yet; import one");
+        };
+        let problem: Problem = commands::project()?.resolve(named)?;
+        problem.solution()?;
+        Ok(problem)
+    }
+}

@@ -1,0 +1,104 @@
+//! `cargo submit`, and the round's `submit`.
+
+use super::bundle::{self, Made, Options};
+use crate::display::{self, say};
+use crate::output;
+use crate::paste::Paste;
+use crate::status::Status;
+use crate::submit::{End, HOW_TO_GET, Offer, Target};
+use anyhow::{Context, Result};
+use cf_project::{Config, Problem, Project, Site, Snapshot};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+pub fn run(options: &Options) -> Result<Status> {
+    let project: Project = super::project()?;
+    let Some(made) = bundle::make(&project, options)? else { return Ok(Status::Failure) };
+    let Made { name, problem, paste } = &made;
+    let status: Status = bundle::deliver(&project, &made, options, false);
+    if status != Status::Success {
+        return Ok(status);
+    }
+    let path: PathBuf = match &options.output {
+        Some(path) => path.clone(),
+        None => keep(&project, name, paste)?,
+    };
+    let (sender, ended) = mpsc::channel::<(End, String)>();
+    let on_end = move |end: End, news: String| _ = sender.send((end, news));
+    let path: String = display::relative(&path, &project.root).to_string();
+    let _offer: Offer =
+        match offer(name, problem.as_ref(), paste, &path, project.files_read(), on_end) {
+            Ok(Some(offer)) => offer,
+            Ok(None) => return Ok(Status::Failure),
+            Err(error) => return Ok(display::error(&error, Status::Failure)),
+        };
+    let (end, news) = ended.recv()?;
+    say(news);
+    Ok(if end == End::Fetched { Status::Success } else { Status::Failure })
+}
+
+/// Offers a paste to the extension while `inputs` stay as they are, or else says how to submit it by
+/// hand from `path`. `on_end` gets what came of the offer, also in words.
+pub fn offer(
+    name: &str,
+    problem: Option<&Problem>,
+    paste: &Paste,
+    path: &str,
+    inputs: Snapshot,
+    on_end: impl FnOnce(End, String) + Send + 'static,
+) -> Result<Option<Offer>> {
+    let url: Option<String> = problem.and_then(|problem| Config::read(&problem.samples).ok()?.url);
+    let site: &Site = Site::named(&paste.site).unwrap_or(Site::codeforces());
+    let by_hand =
+        |page: &str| format!("submit {path} as Rust {} by hand, at {page}", paste.edition);
+    let link = match Target::of(url.as_deref(), site) {
+        Target::Extension(link) => link,
+        Target::ByHand { page } => {
+            let cause: &str = match page {
+                Some(_) => "the cph-submit extension cannot submit to that link",
+                None => "there is no url in problem.toml",
+            };
+            say(format!(
+                "not offered, as {cause}; {}",
+                by_hand(page.as_deref().unwrap_or(site.name))
+            ));
+            return Ok(None);
+        }
+    };
+    let (own_name, by_hand) = (name.to_owned(), by_hand(&link.submit_page()));
+    let fallback: String = format!("not offered; {by_hand}");
+    let tell_end = move |end: End| {
+        let news: String = match end {
+            End::Fetched => format!(
+                "the extension has fetched {own_name}; only your browser shows what became of it"
+            ),
+            End::Stale => {
+                format!("the offer of {own_name} was withdrawn, as its files have changed")
+            }
+            End::NobodyAsked => format!(
+                "nothing asked for {own_name}, so the offer is withdrawn; {by_hand}\n\
+                 to submit from here, {HOW_TO_GET}"
+            ),
+        };
+        on_end(end, news);
+    };
+    let is_current = move || !inputs.has_changed();
+    let offer = Offer::start(&link, name, &paste.text, paste.edition, is_current, tell_end);
+    let offer: Offer = offer.context(fallback)?;
+    say(format!("offering {name} to the cph-submit extension, for {}", link.problem_page()));
+    Ok(Some(offer))
+}
+
+/// Writes a paste for submitting by hand. A round's own pastes are in another folder: it removes those
+/// as they go stale.
+fn keep(project: &Project, name: &str, paste: &Paste) -> Result<PathBuf> {
+    let folder: PathBuf = project.pastes_folder().with_file_name("submissions");
+    let stem = Path::new(name).file_stem().unwrap_or_default();
+    let path: PathBuf = folder.join(stem).with_extension("rs");
+    let write = || {
+        std::fs::create_dir_all(&folder)?;
+        anyhow::Ok(output::prepare(&path, &paste.text)?()?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
+}

@@ -1,0 +1,85 @@
+//! From a problem to its verdicts. `cargo judge` stops here, and [`paste`](crate::paste) goes on.
+
+use crate::display;
+use crate::explain;
+use crate::verdicts::{Table, Tally};
+use anyhow::{Error, Result};
+use cf_judge::{CaseResult, Purpose, Setup};
+use cf_project::samples::Sample;
+use cf_project::{Case, Problem, Project, Site};
+
+/// How much of the cases is printed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Show {
+    /// Nothing of a case that gets `AC`.
+    Failures,
+    Verdicts,
+    /// The user has named the cases, so one may lack its answer. Then its output is shown.
+    Chosen,
+}
+
+pub struct Run {
+    pub name: String,
+    pub case: Case,
+    pub result: CaseResult,
+}
+
+#[derive(Default)]
+pub struct Judged {
+    pub runs: Vec<Run>,
+    /// Why a sample could not be run, or got no verdict.
+    pub errors: Vec<Error>,
+}
+
+/// Builds the solution and its roles. If one does not compile, that is shown and counted.
+pub fn build(
+    project: &Project,
+    problem: &Problem,
+    site: &'static Site,
+    tally: &mut Tally,
+) -> Result<Option<Setup>> {
+    match Setup::prepare(project, problem, &Purpose::Samples, site)? {
+        Ok(setup) => {
+            setup.warnings.iter().for_each(display::warn);
+            Ok(Some(setup))
+        }
+        Err(fault) => {
+            tally.verdicts.push(explain::build_failure(problem, &fault));
+            Ok(None)
+        }
+    }
+}
+
+/// Runs, shows and counts each sample. `examine` is told whether a case must get a verdict.
+pub fn judge_samples(
+    problem: &Problem,
+    samples: &[Sample],
+    (show, is_verbose): (Show, bool),
+    tally: &mut Tally,
+    mut examine: impl FnMut(&Case, bool) -> Result<CaseResult>,
+) -> Judged {
+    let mut table = Table::new(problem, samples, is_verbose);
+    let mut judged = Judged::default();
+    for sample in samples {
+        let case: Case = match sample.read() {
+            Ok(case) => case,
+            Err(error) => {
+                judged.errors.push(error);
+                continue;
+            }
+        };
+        let needs_verdict: bool = show != Show::Chosen && !sample.may_lack_answer();
+        let examined: Result<CaseResult> = examine(&case, needs_verdict).or_else(|error| {
+            judged.errors.push(error.context(format!("samples/{}/{}", problem.name, sample.name)));
+            examine(&case, false)
+        });
+        let Ok(result) = examined else { continue };
+        if show != Show::Failures || !result.passed() || result.is_unchecked {
+            table.show(sample, &case, &result, show == Show::Chosen);
+            table.hint(&result);
+        }
+        tally.add(&result);
+        judged.runs.push(Run { name: sample.name.clone(), case, result });
+    }
+    judged
+}

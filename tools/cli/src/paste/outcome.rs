@@ -1,0 +1,113 @@
+//! Whether a paste is ready, and the words for that.
+
+use crate::display;
+use cf_bundler::Bundle;
+use cf_project::{Edition, Site};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Ready(Paste),
+    NotReady(Reason),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reason {
+    /// One line.
+    pub text: String,
+    /// Whether `--force` and `p` override it.
+    pub can_be_forced: bool,
+}
+
+impl Reason {
+    /// Takes the first line of a text.
+    pub fn new(text: &str) -> Self {
+        let line: &str = text.lines().next().unwrap_or_default();
+        Self { text: line.trim_end_matches([':', '.']).to_owned(), can_be_forced: true }
+    }
+
+    /// Prints a text whole if it has more than the one line that the reason keeps.
+    pub fn told(text: &str) -> Self {
+        if text.trim_end().contains('\n') {
+            display::say(text.trim_end());
+        }
+        Self::new(text)
+    }
+
+    /// Makes it one that nothing overrides.
+    pub fn firm(self) -> Self {
+        Self { can_be_forced: false, ..self }
+    }
+
+    /// The reason that keeps a paste back. A firm one comes first, so that nobody forces in vain.
+    pub fn that_stands(reasons: &[Self], is_forced: bool) -> Option<Self> {
+        let firm: Option<&Self> = reasons.iter().find(|reason| !reason.can_be_forced);
+        firm.or(reasons.first().filter(|_| !is_forced)).cloned()
+    }
+}
+
+/// How far a paste was checked.
+#[derive(Clone, Copy, Default)]
+pub struct Checks {
+    pub is_compiled: bool,
+    pub is_version_checked: bool,
+    pub passed: u64,
+    pub failed: u64,
+    /// Samples that ran, with nothing to say whether the output is right.
+    pub unchecked: u64,
+    pub not_run: u64,
+}
+
+impl Checks {
+    fn describe(self) -> String {
+        let Self { is_compiled, passed, failed, .. } = self;
+        let judged = format!("{passed} of {} passed", display::count(passed + failed, "sample"));
+        match (passed + failed, self.unchecked + self.not_run) {
+            _ if !is_compiled => "samples skipped, not compiled".to_owned(),
+            (0, 0) => "compiles, samples not run".to_owned(),
+            (0, others) => format!("compiles, {} unchecked", display::count(others, "sample")),
+            (_, 0) => format!("compiles, {judged}"),
+            (_, others) => format!("compiles, {judged}, {others} more unchecked"),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Paste {
+    pub text: String,
+    pub edition: Edition,
+    /// The name of the judge that it is made for.
+    pub site: String,
+    /// Its size, and how far it was checked.
+    pub report: String,
+    /// What sets it apart from a paste that has passed every check, each part in brackets.
+    pub caveats: String,
+}
+
+impl Paste {
+    pub fn new(bundle: &Bundle, site: &Site, checks: Checks, overridden: &[Reason]) -> Self {
+        let (text, edition) = (bundle.text().to_owned(), bundle.edition());
+        let report: String = format!(
+            "{:.1} KB of {} KB ({} bytes), for {}, edition {edition}, {}",
+            site.size_of(&text) as f64 / 1024.0,
+            site.size_limit / 1024,
+            text.len(),
+            site.name,
+            checks.describe()
+        );
+        let mut caveats = String::new();
+        if let [first, others @ ..] = overridden {
+            others.iter().for_each(|reason| display::warn(&reason.text));
+            caveats += &format!(" (forced, in spite of this: {})", first.text);
+        }
+        if checks.passed + checks.failed == 0 {
+            caveats += " (unchecked: nothing could tell whether it is right)";
+        } else if checks.not_run > 0 {
+            caveats += &format!(" ({} could not be run)", display::count(checks.not_run, "sample"));
+        }
+        if checks.is_compiled && !checks.is_version_checked {
+            caveats += " (the Rust version was not checked)";
+        }
+        Self { text, edition, site: site.name.to_owned(), report, caveats }
+    }
+}

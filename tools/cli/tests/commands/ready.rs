@@ -1,0 +1,186 @@
+//! Each reason for which a paste is not ready, beside a near twin that is.
+
+use crate::scratch::{Ran, Scratch};
+
+const ATCODER: &str = "judge = 'atcoder'";
+
+impl Scratch {
+    /// Adds a problem whose input and answer are both `1`, and bundles it.
+    fn bundle_new(&self, name: &str, source: &str, settings: &str) -> Ran {
+        self.write(&format!("src/bin/{name}.rs"), source);
+        for (file, text) in [("1.in", "1\n"), ("1.out", "1\n"), ("problem.toml", settings)] {
+            self.write(&format!("samples/{name}/{file}"), text);
+        }
+        self.run(&format!("bundle {name}"))
+    }
+
+    /// The reason is on the last line, nothing is handed over, and `--force` hands it over.
+    #[track_caller]
+    fn assert_held_back(&self, name: &str, source: &str, settings: &str, reason: &[&str]) {
+        let refused = self.bundle_new(name, source, settings);
+        assert_eq!(refused.expect(1, &[]).stdout, "");
+        assert_last_line(&refused, "not ready", &[reason, &["--force overrides"]].concat());
+        let forced = self.run(&format!("bundle {name} --force"));
+        assert!(forced.expect(0, &[]).stdout.contains("fn main"));
+        assert_last_line(&forced, "ready to paste", &[reason, &["(forced"]].concat());
+    }
+
+    #[track_caller]
+    fn assert_ready(&self, name: &str, source: &str, settings: &str) {
+        let ran = self.bundle_new(name, source, settings);
+        assert_last_line(ran.expect(0, &[]), "ready to paste", &["1 of 1 sample passed"]);
+        assert!(!ran.text.contains("(forced") && !ran.text.contains("warning:"), "{}", ran.text);
+    }
+}
+
+#[track_caller]
+fn assert_last_line(ran: &Ran, start: &str, parts: &[&str]) {
+    let line = ran.text.lines().last().unwrap().replace('\\', "/");
+    assert!(
+        line.starts_with(start) && parts.iter().all(|part| line.contains(part)),
+        "{}",
+        ran.text
+    );
+}
+
+fn printing(value: &str) -> String {
+    format!("fn main() {{\n    println!(\"{{}}\", {value});\n}}")
+}
+
+#[test]
+fn a_failed_sample_holds_a_paste_back() {
+    let project = Scratch::new("failing");
+    project.assert_held_back("fails-both", &printing("2"), "", &["WA on 1.in"]);
+    let flagged = printing("1 + u8::from(cfg!(ONLINE_JUDGE))");
+    project.assert_held_back("fails-there", &flagged, "", &["WA on 1.in", "ONLINE_JUDGE"]);
+    project.assert_ready("no-flag-there", &flagged, ATCODER);
+    project.assert_ready("flag-is-harmless", &printing("[1, 1][cfg!(ONLINE_JUDGE) as usize]"), "");
+}
+
+#[test]
+fn an_overflow_or_a_failed_assertion_holds_a_paste_back() {
+    let project = Scratch::new("overflowing");
+    let big = "std::hint::black_box(100_000_i32)";
+    let overflows = printing(&format!("({big} * 100_000).signum()"));
+    project.assert_held_back("too-big", &overflows, "", &["too-big.rs:2"]);
+    project.assert_ready("wraps", &printing(&format!("{big}.wrapping_mul(100_000).signum()")), "");
+    let asserts = printing(&format!("{{ debug_assert!({big} < 5); 1 }}"));
+    project.assert_held_back("asserts", &asserts, "", &["asserts.rs:2"]);
+}
+
+#[test]
+fn a_slow_debug_assertion_does_not_hold_a_paste_back() {
+    let project = Scratch::new("asserting");
+    let endless = "debug_assert!((0..u64::MAX).all(|n| std::hint::black_box(n) < u64::MAX))";
+    project.assert_ready("thorough", &printing(&format!("{{ {endless}; 1 }}")), "");
+}
+
+#[test]
+fn what_the_judges_compiler_lacks_holds_a_paste_back() {
+    let project = Scratch::new("lacking");
+    let unix = "use std::os::unix::ffi::OsStrExt;\n".to_owned()
+        + &printing("std::ffi::OsStr::new(\"a\").as_bytes().len()");
+    if cfg!(unix) {
+        project.assert_held_back("unix-only", &unix, "", &["unix-only.rs:1", "Windows"]);
+        project.assert_ready("unix-there", &unix, ATCODER);
+    }
+    let (sorted, cses) =
+        (printing("[1, 2].is_sorted() as u8"), "url = 'cses.fi/problemset/task/1'");
+    project.assert_ready("old-enough", &sorted, "");
+    // With neither clippy nor that toolchain, the last line must say that nothing was checked.
+    if !project.bundle_new("too-new", &sorted, cses).text.contains("version was not checked") {
+        project.assert_held_back("too-new", &sorted, cses, &["too-new.rs:2", "1.75"]);
+    }
+}
+
+#[test]
+fn the_judges_line_ends_hold_a_paste_back() {
+    let project = Scratch::new("line-ends");
+    let reading = |then: &str| {
+        let read = "let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap();";
+        printing(&format!("{{ {read} {then} }}"))
+    };
+    project.assert_held_back("pops", &reading("s.pop(); s.len()"), "", &["CRLF"]);
+    project.assert_ready("pops-there", &reading("s.pop(); s.len()"), ATCODER);
+    project.assert_ready("trims", &reading("s.trim_end().len()"), "");
+
+    // 64,000 bytes, and 8,000 more with CRLF.
+    let long = "// text\n".repeat(8000) + &printing("1");
+    project.assert_held_back("long-with-crlf", &long, "", &["65536"]);
+}
+
+#[cfg(not(target_os = "macos"))]
+#[test]
+fn memory_that_the_judge_counts_holds_a_paste_back() {
+    let project = Scratch::new("committing");
+    let untouched = |n: &str| printing(&format!("std::hint::black_box(vec![0u64; {n}])[5] + 1"));
+    project.assert_held_back("reserves", &untouched("100_000_000"), "", &["MLE"]);
+    project.assert_ready("reserves-less", &untouched("20_000_000"), "");
+    if cfg!(unix) {
+        project.assert_ready("reserves-there", &untouched("100_000_000"), ATCODER);
+    }
+}
+
+#[test]
+fn named_files_that_are_ignored_hold_a_paste_back() {
+    let project = Scratch::new("named-files");
+    let files = "input-file = 'sum.in'\noutput-file = 'sum.out'";
+    let read = "std::fs::read_to_string(\"sum.in\").unwrap()";
+    let write =
+        |text: &str| format!("fn main() {{ std::fs::write(\"sum.out\", {text}).unwrap() }}");
+    let from_stdin = write("std::io::read_to_string(std::io::stdin()).unwrap()");
+    project.assert_held_back("reads-stdin", &from_stdin, files, &["sum.in"]);
+    project.assert_held_back("prints-stdout", &printing(read), files, &["sum.out"]);
+    project.assert_ready("uses-both", &write(read), files);
+}
+
+#[test]
+fn a_type_that_debug_code_decides_holds_a_paste_back() {
+    let project = Scratch::new("typing-by-debug");
+    let summing = |start: &str| {
+        format!(
+            "#[cfg(feature = \"local\")]\nfn show(_: i64) {{}}\nfn main() {{
+             let mut total = {start};\n total += 1;
+             #[cfg(feature = \"local\")]\n show(total);\n println!(\"{{total}}\");\n}}"
+        )
+    };
+    project.assert_held_back("inferred", &summing("0"), "", &["total"]);
+    project.assert_ready("spelled-out", &summing("0_i64"), "");
+}
+
+#[test]
+fn nothing_overrides_a_paste_that_is_another_program() {
+    let project = Scratch::new("two-programs");
+    for (name, value) in [
+        ("passes-here", "2 - u8::from(cfg!(feature = \"local\"))"),
+        ("passes-there", "1 + u8::from(cfg!(feature = \"local\"))"),
+        ("passes-nowhere", "2 + u8::from(cfg!(feature = \"local\"))"),
+        ("acts-in-an-assertion", "{ let mut n = 0; debug_assert!({ n += 1; true }); n + 0 }"),
+        (
+            "hides-behind-the-flag",
+            "if cfg!(feature = \"local\") { 1 } else { 4 + cfg!(ONLINE_JUDGE) as u8 }",
+        ),
+    ] {
+        project.bundle_new(name, &printing(value), "").expect(1, &[]);
+        let forced = project.run(&format!("bundle {name} --force"));
+        assert_eq!(forced.expect(1, &[]).stdout, "");
+        assert_last_line(&forced, "not ready", &["not the program that you tested", "does not"]);
+    }
+}
+
+#[test]
+fn a_paste_that_nothing_could_check_is_ready_and_called_unchecked() {
+    let project = Scratch::new("uncheckable");
+    for (name, settings) in [
+        ("any-answer", "several-answers = true"),
+        ("bad-settings", "?"),
+        ("no-checker", "checker = 'gone.rs'"),
+    ] {
+        let ran = project.bundle_new(name, &printing("2"), settings);
+        assert_last_line(ran.expect(0, &[]), "ready to paste", &["(unchecked"]);
+    }
+    let crash = "fn main() { std::process::exit(3) }";
+    project.assert_held_back("any-crash", crash, "several-answers = true", &["RE on 1.in"]);
+    let broken = project.bundle_new("bad-twice", "fn main() {", "?");
+    assert_last_line(broken.expect(1, &[]), "not ready", &["does not compile"]);
+}
