@@ -9,11 +9,7 @@ pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// The linker flag for the size of the stack, on systems that fix it when linking.
 pub fn stack_link_arg(bytes: u64) -> Option<String> {
-    if cfg!(target_env = "msvc") {
-        Some(format!("/STACK:{bytes:#x}"))
-    } else {
-        gnu_stack_link_arg(bytes)
-    }
+    cfg!(target_env = "msvc").then(|| format!("/STACK:{bytes:#x}")).or(gnu_stack_link_arg(bytes))
 }
 
 /// The same for g++ and clang++. Apple's linker takes whole pages, and on ARM at most 512 MB.

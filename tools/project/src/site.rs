@@ -122,10 +122,8 @@ impl Site {
     /// The judge whose domain holds the link's host.
     pub fn of_url(url: &str) -> Option<&'static Self> {
         let host: String = format!(".{}", Self::host_of(url));
-        let any_top_level: String = format!("{}.*", host.rsplit_once('.')?.0);
-        let holds_host = |domain: &&str| {
-            [&host, &any_top_level].iter().any(|host| host.ends_with(&format!(".{domain}")))
-        };
+        let forms: [String; 2] = [format!("{}.*", host.rsplit_once('.')?.0), host];
+        let holds_host = |domain: &&str| forms.iter().any(|f| f.ends_with(&format!(".{domain}")));
         SITES.iter().find(|site| site.domains.iter().any(holds_host))
     }
 
