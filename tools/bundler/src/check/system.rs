@@ -53,9 +53,15 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Ve
     let site = bundle.compiler.site;
     let system: &System = if site.runs_windows { &WINDOWS } else { &LINUX };
     let suspects = if site.runs_windows { unix_suspects(tokens) } else { Vec::new() };
+    // Our own library has such conditions too, and is tested on each system.
+    let is_users = |token: &Token| {
+        let mut files = bundle.sections.iter().flat_map(|section| &section.users_files);
+        bundle.source.origin(token.start).is_some_and(|at| files.any(|file| **file == *at.file))
+    };
     let mentions = find(tokens, |list, index| {
         let word: &str = list[index].text;
-        (matches!(word, "os" | "unix" | "windows") || CONDITIONS.contains(&word))
+        let is_condition: bool = matches!(word, "unix" | "windows") || CONDITIONS.contains(&word);
+        (word == "os" || (is_condition && is_users(&list[index])))
             && text_before(list, index) != "."
     });
     let is_this_system: bool = system.name.eq_ignore_ascii_case(std::env::consts::OS);
@@ -80,8 +86,8 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Ve
         }
     }
     // Other errors are the judge's too, unless they may come from respelling or from this system's std.
-    let is_ours = |message: &str| MODULES.iter().any(|m| message.to_lowercase().contains(m));
-    if !diagnosis.errors().any(|error| is_ours(&error.message)) {
+    let is_doubtful = |message: &str| MODULES.iter().any(|m| message.to_lowercase().contains(m));
+    if !diagnosis.errors().any(|error| is_doubtful(&error.message)) {
         let objection = |e| bundle.at(e, format!("{runs}, where rustc says: {}", e.message));
         objections.extend(diagnosis.errors().map(objection));
     }

@@ -6,7 +6,9 @@ use cf_project::text;
 use std::path::{Path, PathBuf};
 
 const WIDTH: usize = 100;
-const OUR_FILES: &[&str] = &["bits.rs", "markers.rs", "output.rs", "stdio.rs", "words.rs"];
+/// The files of `src/` that came with cf-solutions and have code for a paste.
+const OUR_FILES: &[&str] =
+    &["bits.rs", "input.rs", "markers.rs", "output.rs", "stdio.rs", "words.rs"];
 const OWN_LICENCE: &str = include_str!("../../../../LICENSE-MIT");
 
 #[derive(Default)]

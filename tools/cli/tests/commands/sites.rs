@@ -16,3 +16,33 @@ fn the_flag_then_the_setting_then_the_link_picks_the_judge() {
         project.run(format!("bundle sum --no-check {flag}").trim()).expect(status, &[message]);
     }
 }
+
+/// clippy does not know of new syntax, so only the toolchain can find this.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs rustup, and the Rust 1.75 that .ci/run installs"]
+fn an_installed_toolchain_of_the_judges_version_decides() {
+    use std::{env, fs, os::unix::fs::symlink, path::PathBuf, process::Command};
+
+    let project = Scratch::new("toolchains");
+    project.add("inline-const", "fn main() {\nprintln!(\"{}\", const { 3 }); }");
+    project.add("plain-const", "fn main() {\nprintln!(\"{}\", { 3 }); }");
+    let home = || PathBuf::from(env::var_os("HOME").unwrap()).join(".cache");
+    let old =
+        env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from).join("cf-solutions/1.75");
+    assert!(old.exists(), "there is no {}", old.display());
+    let sysroot = Command::new("rustc").arg("--print=sysroot").output().unwrap().stdout;
+    let toolchains = project.root.join("rustup/toolchains");
+    fs::create_dir_all(&toolchains).unwrap();
+    symlink(String::from_utf8(sysroot).unwrap().trim(), toolchains.join("current")).unwrap();
+    let bundle = |name: &str| -> crate::scratch::Ran {
+        let mut command = project.command(&format!("bundle {name} --judge cses"));
+        command.env("RUSTUP_HOME", project.root.join("rustup")).env("RUSTUP_TOOLCHAIN", "current");
+        command.output().unwrap().into()
+    };
+
+    bundle("inline-const").expect(0, &[]);
+    symlink(old, toolchains.join("older")).unwrap();
+    bundle("inline-const").expect(1, &["inline-const.rs:2: cses has Rust 1.75"]);
+    bundle("plain-const").expect(0, &[]);
+}
