@@ -10,8 +10,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const PRINTS_THE_ANSWER: &str = r#"writeln!(out, "{}", answer(&a))"#;
-const PRINTS_THE_INPUT: &str = r#"a.iter().try_for_each(|x| writeln!(out, "{x}"))"#;
+const UNSOLVED: &str = r#"todo!("solve it for {a:?}")"#;
+const PRINTS_THE_INPUT: &str = r#"a.iter().for_each(|x| println!("{x}"))"#;
 
 fn main() -> Result<()> {
     cf_judge::run_keeper_if_asked();
@@ -34,13 +34,13 @@ fn main() -> Result<()> {
 
 fn build_paste() -> Result<PathBuf> {
     let template = fs::read_to_string("templates/batch.rs")?;
-    if !template.contains(PRINTS_THE_ANSWER) {
-        return Err(format!("templates/batch.rs has no `{PRINTS_THE_ANSWER}` to replace").into());
+    if !template.contains(UNSOLVED) {
+        return Err(format!("templates/batch.rs has no `{UNSOLVED}` to replace").into());
     }
     let path = |name: &str| Path::new(race::SCRATCH).join(name);
     let (source, paste) = (path("echo.rs"), path("echo_paste.rs"));
     let binary = paste.with_extension(std::env::consts::EXE_EXTENSION);
-    fs::write(&source, template.replace(PRINTS_THE_ANSWER, PRINTS_THE_INPUT))?;
+    fs::write(&source, template.replace(UNSOLVED, PRINTS_THE_INPUT))?;
 
     let (mut bundle, mut rustc) = (Command::new(env!("CARGO")), Command::new("rustc"));
     bundle.args(["bundle", "--no-check"]).arg(source).arg("-o").arg(&paste);

@@ -1,4 +1,6 @@
-//! Checked input for proconio's `input!`, and rows of bits.
+//! Reading and printing for solutions, and rows of bits.
+//!
+//! [`stdio`] has the macros that the templates use.
 //!
 //! [`Input`] reads standard input. The markers [`Number`], [`OneOf`] and [`BitGrid`] check what they
 //! read. Bad input ends the program with status 2 and one message that names the line and the cause.
@@ -16,9 +18,14 @@
 
 pub mod bits;
 #[cfg(feature = "local")]
+mod checks;
+#[cfg(feature = "local")]
 mod decoded;
+mod input;
 mod markers;
+mod output;
+pub mod stdio;
 mod words;
 
+pub use input::{reject, Input};
 pub use markers::{BitGrid, Number, OneOf};
-pub use words::{reject, Input};

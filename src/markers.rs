@@ -1,7 +1,7 @@
 //! Values for `input! { name: with Marker(..) }` that check what they read.
 
 use crate::bits;
-use crate::words::{reject, LINE_GOES_ON, LINE_NUMBER};
+use crate::input::{reject, LINE_GOES_ON, LINE_NUMBER};
 use proconio::source::{RuntimeReadable, Source};
 use std::io::BufRead;
 

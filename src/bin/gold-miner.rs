@@ -16,7 +16,6 @@
 //! **Cost.** O(n²) time and n² bits of memory. Checked against a brute force.
 
 use cf_solutions::{bits, BitGrid, Input, Number};
-use itertools::izip;
 use proconio::input;
 use std::io::{self, BufWriter, Write};
 
@@ -53,7 +52,7 @@ fn search(gold: &[Cells], row: usize) -> Vec<Cells> {
         let sideways = padded.windows(3).map(|words| step_sideways(words[0], words[1], words[2]));
         let above = row.checked_sub(distance).map_or(&no_gold, |r| &gold[r]);
         let below = gold.get(row + distance).unwrap_or(&no_gold);
-        layers.push(izip!(sideways, above, below).map(|(s, a, b)| s | a | b).collect());
+        layers.push(sideways.zip(above).zip(below).map(|((s, a), b)| s | a | b).collect());
     }
     layers
 }

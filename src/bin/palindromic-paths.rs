@@ -26,15 +26,14 @@ type Cell = (usize, usize);
 type Grid = Vec<Vec<bool>>;
 
 fn main() {
-    let mut judge = Input::stdin();
-    input! { from &mut judge, n: with Number("an odd size", 3..=49) }
+    input! { from Input::stdin(), n: with Number("an odd size", 3..=49) }
     if n % 2 != 1 {
         reject(format!("expected an odd size, found {n}"));
     }
 
-    let mut grid = link_colours(&mut judge, n);
-    if guess_is_flipped(&mut judge, &grid) {
-        for (r, c) in (0..n).cartesian_product(0..n).filter(|(r, c)| (r + c) % 2 == 1) {
+    let mut grid = link_colours(n);
+    if guess_is_flipped(&grid) {
+        for (r, c) in cells(n).filter(|(r, c)| (r + c) % 2 == 1) {
             grid[r][c] ^= true;
         }
     }
@@ -45,28 +44,32 @@ fn main() {
     }
 }
 
+fn cells(n: usize) -> impl Iterator<Item = Cell> {
+    (0..n * n).map(move |i| (i / n, i % n))
+}
+
 /// Finds every cell from one that is two steps away, on the guess that (0, 1) holds 0.
-fn link_colours(judge: &mut Input, n: usize) -> Grid {
+fn link_colours(n: usize) -> Grid {
     let mut grid = vec![vec![false; n]; n];
     grid[0][0] = true;
     // No cell lies two steps before (1, 0), so it is linked to (0, 1) through (1, 2).
-    grid[1][2] = grid[0][1] ^ !has_palindrome(judge, (0, 1), (1, 2));
-    grid[1][0] = grid[1][2] ^ !has_palindrome(judge, (1, 0), (1, 2));
+    grid[1][2] = grid[0][1] ^ !has_palindrome((0, 1), (1, 2));
+    grid[1][0] = grid[1][2] ^ !has_palindrome((1, 0), (1, 2));
 
     let known = [(0, 0), (0, 1), (1, 0), (1, 2), (n - 1, n - 1)];
-    for (r, c) in (0..n).cartesian_product(0..n).filter(|cell| !known.contains(cell)) {
+    for (r, c) in cells(n).filter(|cell| !known.contains(cell)) {
         let from = match (r, c) {
             (0, _) => (0, c - 2),
             (_, 0) => (r - 2, 0),
             _ => (r - 1, c - 1),
         };
-        grid[r][c] = grid[from.0][from.1] ^ !has_palindrome(judge, from, (r, c));
+        grid[r][c] = grid[from.0][from.1] ^ !has_palindrome(from, (r, c));
     }
     grid
 }
 
 /// Tests the guess on the path along the top row and down the last column.
-fn guess_is_flipped(judge: &mut Input, grid: &Grid) -> bool {
+fn guess_is_flipped(grid: &Grid) -> bool {
     let n = grid.len();
     let bit = |(r, c): Cell| grid[r][c];
     let path = (0..n).map(|c| (0, c)).chain((1..n).map(|r| (r, n - 1))).collect_vec();
@@ -74,13 +77,13 @@ fn guess_is_flipped(judge: &mut Input, grid: &Grid) -> bool {
         .windows(4)
         .find(|four| bit(four[0]) ^ bit(four[1]) == bit(four[2]) ^ bit(four[3]))
         .expect("the corners differ, so some four cells have XOR 0");
-    has_palindrome(judge, four[0], four[3]) != (bit(four[0]) == bit(four[3]))
+    has_palindrome(four[0], four[3]) != (bit(four[0]) == bit(four[3]))
 }
 
-fn has_palindrome(judge: &mut Input, from: Cell, to: Cell) -> bool {
+fn has_palindrome(from: Cell, to: Cell) -> bool {
     // `println!` flushes at the end of the line.
     println!("? {} {} {} {}", from.0 + 1, from.1 + 1, to.0 + 1, to.1 + 1);
-    match read_value!(from judge, with OneOf(&["0", "1", "-1"])) {
+    match read_value!(from Input::stdin(), with OneOf(&["0", "1", "-1"])) {
         "-1" => std::process::exit(0),
         reply => reply == "1",
     }

@@ -18,7 +18,6 @@
 //! **Cost.** One pass over the grid. Checked against a referee on all 4,096 special cells.
 
 use cf_solutions::{bits, BitGrid, Input, Number, OneOf};
-use itertools::Itertools;
 use proconio::input;
 
 /// Whether the cell where Alice's row and column cross is flipped by both, and so keeps its value.
@@ -49,8 +48,8 @@ fn main() {
 }
 
 fn signature(grid: &[Vec<u64>]) -> usize {
-    (0..SIZE)
-        .cartesian_product(0..SIZE)
+    (0..SIZE * SIZE)
+        .map(|cell| (cell / SIZE, cell % SIZE))
         .filter(|&(row, column)| bits::is_set(&grid[row], column))
         .fold(0, |signature, (row, column)| signature ^ weight(row, column))
 }
