@@ -1,29 +1,26 @@
-#[allow(unused_imports)]
+#![allow(unused_imports, unused_macros)]
+
+// Buffered, also for interactive problems. Unlike a `use`, these reach every `mod` below.
+macro_rules! print { ($($text:tt)*) => { cf_solutions::stdio::print!($($text)*) } }
+macro_rules! println { ($($text:tt)*) => { cf_solutions::stdio::println!($($text)*) } }
+
+use cf_solutions::stdio::{debug, input, read_value};
 use itertools::Itertools;
-use proconio::{input, read_value};
-use std::io::{self, BufWriter, Write};
 
 /// Whether the input starts with `t`, the number of cases.
 const HAS_T: bool = true;
 
-fn main() -> io::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
+fn main() {
     let t = if HAS_T { read_value!(usize) } else { 1 };
     for _ in 0..t {
-        solve(&mut out)?;
+        solve();
     }
-    out.flush()
 }
 
-/// One case. Print only to `out`: `println!` is slow, and its lines would come out of order.
-fn solve(out: &mut impl Write) -> io::Result<()> {
+fn solve() {
     input! {
         n: usize,
         a: [i64; n],
     }
-    writeln!(out, "{}", answer(&a))
-}
-
-fn answer(a: &[i64]) -> i64 {
-    todo!("solve it for {a:?}")
+    todo!("solve it for {a:?}");
 }

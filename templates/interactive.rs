@@ -1,16 +1,23 @@
-use proconio::{input, read_value};
+#![allow(unused_imports, unused_macros)]
+
+// Buffered, also for interactive problems. Unlike a `use`, these reach every `mod` below.
+macro_rules! print { ($($text:tt)*) => { cf_solutions::stdio::print!($($text)*) } }
+macro_rules! println { ($($text:tt)*) => { cf_solutions::stdio::println!($($text)*) } }
+
+use cf_solutions::stdio::{debug, input, read_value};
+use itertools::Itertools;
+
+/// Whether the input starts with `t`, the number of cases.
+const HAS_T: bool = false;
 
 fn main() {
-    input! { n: i64 }
-    println!("! {}", solve(n));
-}
-
-fn solve(n: i64) -> i64 {
-    todo!("solve it; the first reply is {}", ask(n))
+    let t = if HAS_T { read_value!(usize) } else { 1 };
+    for _ in 0..t {
+        solve();
+    }
 }
 
 fn ask(x: i64) -> i64 {
-    // `println!` flushes each line. `#[fastout]` does not, so leave it out here.
     println!("? {x}");
     let reply = read_value!(i64);
     // The judge has rejected the query, and reading on could get any verdict.
@@ -19,4 +26,9 @@ fn ask(x: i64) -> i64 {
         std::process::exit(0);
     }
     reply
+}
+
+fn solve() {
+    input! { n: i64 }
+    todo!("solve it and print `! answer`; the first reply is {}", ask(n));
 }

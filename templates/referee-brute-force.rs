@@ -19,6 +19,8 @@ fn generate(random: &mut Random) -> String {
     format!("{t}\n{}", (0..t).map(|_| generate_case(random)).join("\n"))
 }
 
+/// Change this to the problem's format. If `problem.toml` names a `brute-force`, such as a kept copy
+/// of the solution, that is all there is to write.
 fn generate_case(random: &mut Random) -> String {
     // The cases share this bound, as in "the sum of n over all cases". If each has its own, use `size`.
     let n = random.share(1..=random.bound(10, 200_000));
@@ -26,6 +28,7 @@ fn generate_case(random: &mut Random) -> String {
     format!("{n}\n{}", (0..n).map(|_| random.int(-most..=most)).join(" "))
 }
 
+/// Not called if `problem.toml` names a `brute-force`.
 fn solve(text: &str) -> String {
     let mut source = OnceSource::from(text);
     let t = if HAS_T { read_value!(from &mut source, usize) } else { 1 };

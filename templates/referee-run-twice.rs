@@ -1,6 +1,9 @@
 use cf_judge::{wrong, Random, Referee, Ruling, Solution};
 use proconio::{input, source::once::OnceSource};
 
+/// The word that starts the input of the first run, and that of the second.
+const RUNS: [&str; 2] = ["first", "second"];
+
 fn main() {
     Referee::new().generator(generate).interactor(play).run();
 }
@@ -14,11 +17,11 @@ fn generate(random: &mut Random) -> String {
 /// Plays one `.secret` file, with a new process for the second run.
 fn play(secret: &str, solution: &mut Solution) -> Ruling {
     input! { from OnceSource::from(secret), hidden: i64 }
-    solution.send(format!("first\n{hidden}"));
+    solution.send(format!("{}\n{hidden}", RUNS[0]));
     let message = deliver(solution.read("the message")?)?;
 
     solution.restart()?;
-    solution.send(format!("second\n{message}"));
+    solution.send(format!("{}\n{message}", RUNS[1]));
     let answer: i64 = solution.read("the secret")?;
     if answer != hidden {
         return wrong(format!("expected {hidden}, found {answer}"));

@@ -1,8 +1,18 @@
-use proconio::input;
+#![allow(unused_imports, unused_macros)]
+
+// Buffered, also for interactive problems. Unlike a `use`, these reach every `mod` below.
+macro_rules! print { ($($text:tt)*) => { cf_solutions::stdio::print!($($text)*) } }
+macro_rules! println { ($($text:tt)*) => { cf_solutions::stdio::println!($($text)*) } }
+
+use cf_solutions::stdio::{debug, input, read_value};
+use itertools::Itertools;
+
+/// The word that starts the input of the first run, and that of the second.
+const RUNS: [&str; 2] = ["first", "second"];
 
 fn main() {
-    input! { role: String, value: i64 }
-    println!("{}", if role == "first" { encode(value) } else { decode(value) });
+    input! { run: String, value: i64 }
+    println!("{}", if run == RUNS[0] { encode(value) } else { decode(value) });
 }
 
 fn encode(secret: i64) -> i64 {

@@ -49,7 +49,7 @@ fn import(task: Task, naming: Naming) -> Result<String> {
     if samples.join(Config::FILE).exists() {
         config = Config::read(&samples)?;
     }
-    let summary = task.summary();
+    let summary: String = task.summary();
     let draft = task.into_draft(name, config);
     scaffold::create(&project, &draft)?;
     // One write, so that another thread's output cannot come between a problem and its notes.

@@ -3,6 +3,7 @@
 use crate::{Link, Problem, Site, is_plain_file_name, text};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use std::fs;
 use std::ops::Not;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -119,6 +120,32 @@ impl Config {
             }
         }
         Ok(config)
+    }
+
+    /// Sets one key in a samples folder's file. All else in it stays, and so does its encoding.
+    pub fn set(folder: &Path, key: &str, value: impl Into<toml::Value>) -> Result<()> {
+        Self::read(folder)?;
+        let (path, value): (PathBuf, String) = (folder.join(Self::FILE), value.into().to_string());
+        let mut text: String = if path.exists() { text::read(&path)? } else { String::new() };
+        // Neither change moves a byte, so a value's place fits `text` too.
+        let plain: String = with_plain_spaces(&text.replace('\r', "\n"));
+        if let Some(old) = toml::de::DeTable::parse(&plain)?.get_ref().get(key) {
+            text.replace_range(old.span(), &value);
+        } else {
+            let end: &str = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            let start: &str = if plain.is_empty() || plain.ends_with('\n') { "" } else { end };
+            text += &format!("{start}{key} = {value}{end}");
+        }
+        let marked: String = format!("\u{FEFF}{text}");
+        let bytes: Vec<u8> = match fs::read(&path).unwrap_or_default()[..] {
+            [0xFF, 0xFE, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            [0xFE, 0xFF, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            [0xEF, 0xBB, 0xBF, ..] => marked.into(),
+            _ => text.into(),
+        };
+        fs::create_dir_all(folder)
+            .and_then(|()| Ok(crate::draft_in(folder, bytes)?.persist(&path).map(drop)?))
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     pub fn to_toml(&self) -> Result<String> {

@@ -57,9 +57,9 @@ impl Drop for Scratch {
 
 /// A hidden file that holds all of `text`, to be renamed into place. Unlike `tempfile_in`'s, it has the
 /// usual permissions. Its name starts with a dot, so one that a kill leaves behind is no sample.
-pub fn draft_in(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
+pub fn draft_in(folder: &Path, text: impl AsRef<[u8]>) -> io::Result<NamedTempFile> {
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    draft.as_file_mut().write_all(text.as_bytes())?;
+    draft.as_file_mut().write_all(text.as_ref())?;
     Ok(draft)
 }
 

@@ -2,12 +2,11 @@
 
 use super::project;
 use crate::companion;
-use crate::display::{self, say};
+use crate::display::{self, relative, say};
 use crate::import::{self, Naming};
 use crate::scaffold::{self, Draft, RefereeKind, names};
 use crate::status::Status;
 use anyhow::{Result, bail};
-use cf_project::Project;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,6 +30,9 @@ pub struct Options {
     /// Make only the referee, for a problem that exists
     #[arg(long, value_name = "KIND", conflicts_with_all = ["listen", "referee"])]
     add_referee: Option<RefereeKind>,
+    /// Keep a copy of a problem's solution as its brute force
+    #[arg(long, conflicts_with_all = ["listen", "referee", "add_referee"])]
+    keep_as_brute_force: bool,
     /// Wait for a problem or a contest from the Competitive Companion extension
     #[arg(long)]
     listen: bool,
@@ -42,18 +44,18 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let project = project()?;
     let Some(name) = &options.name else { return listen(options.port) };
+    let announce = |path: PathBuf| say(format!("created {}", relative(&path, &project.root)));
     if let Some(kind) = options.add_referee {
-        announce(&project, &scaffold::add_referee(&project, &project.resolve(name)?, kind)?);
-        return Ok(Status::Success);
-    }
-    names::check_new(&project, name)?;
-    announce(&project, &scaffold::create(&project, &Draft::blank(name, options.referee))?);
-    let files = if options.referee.is_some_and(RefereeKind::plays_secrets) {
-        "1.secret"
+        announce(scaffold::add_referee(&project, &project.resolve(name)?, kind)?);
+    } else if options.keep_as_brute_force {
+        announce(scaffold::keep_as_brute_force(&project, &project.resolve(name)?)?);
     } else {
-        "1.in and 1.out"
-    };
-    say(format!("next: put {files} in samples/{name}, then run `cargo judge {name}`"));
+        names::check_new(&project, name)?;
+        let draft = Draft::blank(name, options.referee);
+        scaffold::create(&project, &draft)?.into_iter().for_each(announce);
+        let files: &str = if draft.kind.is_some() { "1.secret" } else { "1.in and 1.out" };
+        say(format!("next: put {files} in samples/{name}, then run `cargo judge {name}`"));
+    }
     Ok(Status::Success)
 }
 
@@ -84,10 +86,4 @@ fn listen(port: Option<u16>) -> Result<Status> {
             status = Status::Unusable;
         }
     }
-}
-
-fn announce(project: &Project, created: &[PathBuf]) {
-    created
-        .iter()
-        .for_each(|path| say(format!("created {}", display::relative(path, &project.root))));
 }

@@ -5,14 +5,15 @@ pub mod names;
 mod templates;
 
 pub use changes::paragraph_after;
+pub use templates::Constants;
 
 use anyhow::{Result, ensure};
-use cf_project::{Config, Problem, Project};
+use cf_project::{Config, Kind, Problem, Project, text};
 use changes::Changes;
+use clap::ValueEnum;
 use std::path::PathBuf;
-use templates::Template;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum RefereeKind {
     /// A slow, sure solution to compare with
     BruteForce,
@@ -24,35 +25,14 @@ pub enum RefereeKind {
     RunTwice,
 }
 
-impl RefereeKind {
-    pub fn plays_secrets(self) -> bool {
-        matches!(self, Self::Interactor | Self::RunTwice)
-    }
-
-    /// The template of the solution that goes with this kind of referee.
-    pub fn solution(self) -> Template {
-        match self {
-            Self::BruteForce | Self::Checker => Template("batch.rs"),
-            Self::Interactor => Template("interactive.rs"),
-            Self::RunTwice => Template("run-twice.rs"),
-        }
-    }
-
-    fn referee(self) -> Template {
-        match self {
-            Self::BruteForce => Template("referee-brute-force.rs"),
-            Self::Checker => Template("referee-checker.rs"),
-            Self::Interactor => Template("referee-interactor.rs"),
-            Self::RunTwice => Template("referee-run-twice.rs"),
-        }
-    }
-}
-
 /// A problem that is about to be created.
+#[derive(Default)]
 pub struct Draft {
     pub name: String,
     pub config: Config,
-    pub template: Template,
+    /// Picks the solution's template.
+    pub kind: Option<Kind>,
+    pub constants: Constants,
     pub referee: Option<RefereeKind>,
     /// Names and contents of the files for the samples folder.
     pub samples: Vec<(String, String)>,
@@ -62,19 +42,18 @@ pub struct Draft {
 
 impl Draft {
     pub fn blank(name: &str, referee: Option<RefereeKind>) -> Self {
-        let mut config = Config::default();
-        config.title = Some(name.to_owned());
-        config.time_limit_ms = Some(Config::DEFAULT_TIME_LIMIT_MS);
-        config.memory_limit_mb = Some(Config::DEFAULT_MEMORY_LIMIT_MB);
-        let template = referee.unwrap_or(RefereeKind::BruteForce).solution();
-        Self {
-            name: name.to_owned(),
-            config,
-            template,
-            referee,
-            samples: Vec::new(),
-            notes: Vec::new(),
-        }
+        let config = Config {
+            title: Some(name.to_owned()),
+            time_limit_ms: Some(Config::DEFAULT_TIME_LIMIT_MS),
+            memory_limit_mb: Some(Config::DEFAULT_MEMORY_LIMIT_MB),
+            ..Config::default()
+        };
+        let kind: Option<Kind> = match referee {
+            Some(RefereeKind::Interactor) => Some(Kind::Interactive),
+            Some(RefereeKind::RunTwice) => Some(Kind::RunTwice),
+            _ => None,
+        };
+        Self { name: name.to_owned(), config, kind, referee, ..Self::default() }
     }
 
     fn source(&self, project: &Project) -> Result<String> {
@@ -83,14 +62,20 @@ impl Draft {
         let paragraphs = title.chain(link).chain(self.notes.iter().cloned());
         let header: Vec<String> =
             paragraphs.map(|text| format!("//! {}\n", names::one_line(&text))).collect();
-        Ok(format!("{}\n{}", header.join("//!\n"), self.template.read(project)?))
+        let template: &str = match self.kind {
+            None => "batch.rs",
+            Some(Kind::Interactive) => "interactive.rs",
+            Some(Kind::RunTwice) => "run-twice.rs",
+        };
+        let code: String = templates::fill(project, template, &self.constants)?;
+        Ok(format!("{}\n{code}", header.join("//!\n")))
     }
 }
 
 /// Makes all the files or none, and returns them. If it is killed, it can be run again: the solution
 /// comes after the samples, and samples with no solution do not stop the same problem's import.
 pub fn create(project: &Project, draft: &Draft) -> Result<Vec<PathBuf>> {
-    let problem = project.problem_named(&draft.name);
+    let mut problem: Problem = project.problem_named(&draft.name);
     let mut changes = Changes::default();
     let settings: PathBuf = problem.samples.join(Config::FILE);
     if !settings.exists() {
@@ -101,40 +86,48 @@ pub fn create(project: &Project, draft: &Draft) -> Result<Vec<PathBuf>> {
     }
     let source = project.root.join("src").join("bin").join(format!("{}.rs", draft.name));
     changes.create(source.clone(), &draft.source(project)?)?;
-    if let Some(kind) = draft.referee {
-        create_referee(project, &problem, kind, &mut changes)?;
-    }
-    let mut created: Vec<PathBuf> = changes.keep();
+    problem.source = Some(source.clone());
+    let referee = draft.referee.map(|kind| add_referee(project, &problem, kind)).transpose()?;
+    let mut created: Vec<PathBuf> = changes.keep().into_iter().chain(referee).collect();
     created.sort_by_key(|path| *path != source);
     Ok(created)
 }
 
-pub fn add_referee(
-    project: &Project,
-    problem: &Problem,
-    kind: RefereeKind,
-) -> Result<Vec<PathBuf>> {
-    problem.solution()?;
-    let mut changes = Changes::default();
-    create_referee(project, problem, kind, &mut changes)?;
-    Ok(changes.keep())
-}
-
-/// Must be the last change, since the registration is not undone.
-fn create_referee(
-    project: &Project,
-    problem: &Problem,
-    kind: RefereeKind,
-    changes: &mut Changes,
-) -> Result<()> {
+/// Creates and registers a referee that has the solution's constants, and gives its path.
+pub fn add_referee(project: &Project, problem: &Problem, kind: RefereeKind) -> Result<PathBuf> {
+    let constants = Constants::of(&text::read(problem.solution()?)?);
     ensure!(!problem.referee.exists(), "{} exists already", problem.referee.display());
-    changes.create(
-        problem.referee.clone(),
-        &format!("//! The referee of {}.\n\n{}", problem.name, kind.referee().read(project)?),
-    )?;
+    let kind = kind.to_possible_value().expect("no kind is skipped");
+    let code = templates::fill(project, &format!("referee-{}.rs", kind.get_name()), &constants)?;
+    let mut changes = Changes::default();
+    let source: String = format!("//! The referee of {}.\n\n{code}", problem.name);
+    changes.create(problem.referee.clone(), &source)?;
     // A deleted referee may have left its registration behind.
     if project.referee_target(problem).is_none() {
         changes::append(&project.root.join("Cargo.toml"), &problem.referee_registration())?;
     }
-    Ok(())
+    changes.keep();
+    Ok(problem.referee.clone())
+}
+
+#[allow(dead_code)]
+pub fn add_brute_force_referee(project: &Project, problem: &Problem) -> Result<PathBuf> {
+    add_referee(project, problem, RefereeKind::BruteForce)
+}
+
+/// Copies the solution to the samples folder, beside any earlier copy, and makes it the brute force.
+pub fn keep_as_brute_force(_project: &Project, problem: &Problem) -> Result<PathBuf> {
+    let source: String = text::read(problem.solution()?)?;
+    let mut names = (1..).map(|number| format!("brute-force-{number}.rs"));
+    let name: String = names.find(|name| !problem.samples.join(name).exists()).unwrap_or_default();
+    let mut changes = Changes::default();
+    changes.create(problem.samples.join(&name), &source)?;
+    Config::set(&problem.samples, "brute-force", &*name)?;
+    changes.keep();
+    Ok(problem.samples.join(name))
+}
+
+#[allow(dead_code)]
+pub fn allow_several_answers(problem: &Problem) -> Result<()> {
+    Config::set(&problem.samples, "several-answers", true)
 }

@@ -1,32 +1,17 @@
 //! Names that are valid for a binary and a folder on every system.
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cf_project::text::clip;
 use cf_project::{Config, Link, Problem, Project};
 use std::path::Path;
 
 const MAX_LENGTH: usize = 48;
 
-/// Cargo's own folders, and the crates that a binary's name would clash with.
-const RESERVED: &[&str] = &[
-    "build",
-    "deps",
-    "examples",
-    "incremental",
-    "build-script-build",
-    "cf-solutions",
-    "cf-tools",
-    "misbehave",
-    "std",
-    "core",
-    "alloc",
-    "test",
-    "self",
-    "super",
-    "crate",
-    "itertools",
-    "proconio",
-];
+const CARGOS_NAMES: &[&str] = &["build", "deps", "examples", "incremental", "build-script-build"];
+const RUSTS_NAMES: &[&str] = &["std", "core", "alloc", "test", "self", "super", "crate"];
+/// The crates that a binary's name would clash with.
+const CRATES: &[&str] = &["cf-solutions", "cf-tools", "misbehave", "itertools", "proconio"];
+const WINDOWS_DEVICES: &[&str] = &["con", "prn", "aux", "nul"];
 
 /// Checks a name that the user typed.
 pub fn check_new(project: &Project, name: &str) -> Result<()> {
@@ -40,19 +25,15 @@ pub fn check_new(project: &Project, name: &str) -> Result<()> {
         "`{shown}` is not a valid name: {rule}, such as `{hint}`"
     );
     ensure!(!is_reserved(name), "`{name}` is reserved by Rust, cargo or Windows; try `{hint}`");
-    match find_alike(&project.problems(), name) {
-        Some(problem) => {
-            bail!("the problem `{}` exists already; nothing was changed", problem.name)
-        }
-        None => Ok(()),
-    }
+    find_alike(&project.problems(), name).map_or(Ok(()), exists)
+}
+
+fn exists<T>(problem: &Problem) -> Result<T> {
+    bail!("the problem `{}` exists already; nothing was changed", problem.name)
 }
 
 /// Finds an imported problem a free name. Another problem with a like title is told apart by a number.
 pub fn for_import(project: &Project, wanted: &str, config: &Config) -> Result<String> {
-    let exists = |problem: &Problem| {
-        Err(anyhow!("the problem `{}` exists already; nothing was changed", problem.name))
-    };
     let known = |problem: &Problem| Config::read(&problem.samples).unwrap_or_default();
     let mut problems: Vec<Problem> = project.problems();
     // An import that was killed leaves no solution, and either its settings or nothing to be seen.
@@ -120,11 +101,9 @@ pub fn slug(title: &str) -> String {
 
 fn is_reserved(name: &str) -> bool {
     let name = comparable(name);
-    let is_port = matches!(
-        name.as_bytes(),
-        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    );
-    is_port || ["con", "prn", "aux", "nul"].contains(&&*name) || RESERVED.contains(&&*name)
+    let is_digit = |text: &str| matches!(text.as_bytes(), [b'0'..=b'9']);
+    let is_port = matches!(name.split_at_checked(3), Some(("com" | "lpt", n)) if is_digit(n));
+    is_port || [CARGOS_NAMES, RUSTS_NAMES, CRATES, WINDOWS_DEVICES].concat().contains(&&*name)
 }
 
 fn find_alike<'a>(problems: &'a [Problem], name: &str) -> Option<&'a Problem> {

@@ -2,21 +2,47 @@
 
 use anyhow::Result;
 use cf_project::{Project, text};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// For a project that runs the tools from another folder, and has no templates of its own.
 const BESIDE_THE_TOOLS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../templates");
 
-pub struct Template(pub &'static str);
+/// Values for `HAS_T` and `RUNS`. `None` leaves the template's own.
+#[derive(Default)]
+pub struct Constants {
+    pub has_t: Option<bool>,
+    pub runs: Option<String>,
+}
 
-impl Template {
-    pub fn read(&self, project: &Project) -> Result<String> {
-        let own: PathBuf = project.root.join("templates").join(self.0);
-        let shared: PathBuf = Path::new(BESIDE_THE_TOOLS).join(self.0);
-        Ok(text::with_lf(&text::read(if own.exists() || !shared.exists() {
-            &own
-        } else {
-            &shared
-        })?))
+impl Constants {
+    pub fn of(source: &str) -> Self {
+        let value = |name: &str| Some(source[find_value(source, name)?].trim().to_owned());
+        Self { has_t: value("HAS_T").and_then(|text| text.parse().ok()), runs: value("RUNS") }
     }
+}
+
+pub fn fill(project: &Project, file: &str, constants: &Constants) -> Result<String> {
+    let (own, shared) = (project.root.join("templates").join(file), Path::new(BESIDE_THE_TOOLS));
+    let has_library: bool = project.package.targets.iter().any(|t| t.name == "cf_solutions");
+    let standalone = (!has_library).then(|| shared.join("standalone").join(file));
+    let mut paths = [Some(own.clone()), standalone, Some(shared.join(file))].into_iter().flatten();
+    let path: PathBuf = paths.find(|path| path.exists()).unwrap_or(own);
+    let mut code: String = text::with_lf(&text::read(&path)?);
+    let has_t: Option<String> = constants.has_t.map(|has_t| has_t.to_string());
+    for (name, value) in [("HAS_T", &has_t), ("RUNS", &constants.runs)] {
+        if let (Some(place), Some(value)) = (find_value(&code, name), value) {
+            code.replace_range(place, &format!(" {value}"));
+        }
+    }
+    Ok(code)
+}
+
+/// What stands between `=` and `;` in a constant that starts a line.
+fn find_value(source: &str, name: &str) -> Option<Range<usize>> {
+    let (at, _) = source.match_indices(&format!("const {name}:")).find(|&(at, _)| {
+        matches!(source[..at].rsplit(['\n', '\r']).next().map(str::trim), Some("" | "pub"))
+    })?;
+    let start: usize = at + source[at..].find('=')? + 1;
+    Some(start..start + source[start..].find(';')?)
 }

@@ -1,5 +1,5 @@
 use crate::scratch::{Ran, Scratch};
-use cf_project::{Config, Kind, Project, samples};
+use cf_project::{Config, Kind, Project, Tolerance, samples};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -221,9 +221,9 @@ fn each_kind_of_task_gets_its_files_and_says_what_to_do() {
 fn the_samples_and_the_site_set_the_comparison() {
     let project = Scratch::new("revealed");
     let answers = [
-        ("Long", ["0.3333333333\r\n", "Case #2: 0.5"], Some(1e-6)),
-        ("Five", ["-0.33333", "2"], Some(1e-5)),
-        ("Mixed", ["3.1416 1", "0.66666667"], Some(1e-4)),
+        ("Long", ["0.3333333333\r\n", "Case #2: 0.5"], Some(Tolerance::Rounding)),
+        ("Five", ["-0.33333", "2"], Some(Tolerance::Rounding)),
+        ("Mixed", ["3.1416 1", "0.66666667"], Some(Tolerance::Rounding)),
         ("Money", ["60.50", "13.333"], None),
         ("Text", ["10.0.0.1234 1.2345x", "1234567 file.12345"], None),
     ];
@@ -237,19 +237,14 @@ fn the_samples_and_the_site_set_the_comparison() {
     let mut rook = task("Rook", "https://atcoder.jp/contests/abc269/tasks/abc269_e");
     rook["tests"] = json!([]);
     tasks.push(rook);
-    Listener::start(&project).deliver(&tasks).expect(
-        0,
-        &["tolerance = 1e-6", "tolerance = 1e-4", "ignore-case = true", "rook (interactive)"],
-    );
+    Listener::start(&project)
+        .deliver(&tasks)
+        .expect(0, &["tolerance = \"rounding\"", "ignore-case = true", "rook (interactive)"]);
 
     let config = |name: &str| Config::read(&project.root.join("samples").join(name)).unwrap();
     for (name, _, tolerance) in answers {
         let config = config(&name.to_lowercase());
-        assert_eq!(
-            (config.tolerance, config.ignore_case),
-            (tolerance.map(cf_project::Tolerance::Within), false),
-            "{name}"
-        );
+        assert_eq!((config.tolerance, config.ignore_case), (tolerance, false), "{name}");
     }
     assert!(config("kattis").ignore_case);
     assert_eq!((config("batch").kind, config("rook").kind), (None, Some(Kind::Interactive)));
