@@ -1,5 +1,8 @@
 //! The library in small programs. Each one is this test's own binary, started again with an input.
 
+#[path = "library/macros.rs"]
+mod macros;
+
 use cf_solutions::{bits, reject, BitGrid, Input, Number};
 use libtest_mimic::{Arguments, Trial};
 use proconio::source::{once::OnceSource, Source};
@@ -9,25 +12,38 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 use std::{env, thread};
 
+const PANICKED: i32 = 101;
 const CHOSEN: &str = "LIBRARY_TEST_PROGRAM";
 
 struct Program {
     name: &'static str,
     main: fn(),
-    input: &'static str,
+    input: String,
     /// What it must print before it is given the input.
     greeting: &'static str,
-    /// Its one message, if it must end with status 2.
-    refusal: Option<&'static str>,
+    /// What it must print after that.
+    output: String,
+    status: i32,
+    /// All of its standard error, or a part of it after a panic.
+    message: &'static str,
 }
 
-fn program(name: &'static str, input: &'static str, main: fn()) -> Program {
-    Program { name, main, input, greeting: "", refusal: None }
+fn program(name: &'static str, input: &str, main: fn()) -> Program {
+    let (input, output) = (input.to_owned(), String::new());
+    Program { name, main, input, greeting: "", output, status: 0, message: "" }
 }
 
 impl Program {
     fn refusing(self, message: &'static str) -> Self {
-        Self { refusal: Some(message), ..self }
+        Self { status: 2, message, ..self }
+    }
+
+    fn panicking(self, message: &'static str) -> Self {
+        Self { status: PANICKED, message, ..self }
+    }
+
+    fn printing(self, output: &str) -> Self {
+        Self { output: output.to_owned(), ..self }
     }
 
     fn check(&self) {
@@ -37,13 +53,26 @@ impl Program {
 
         let (mut stdout, mut bytes) = (child.stdout.take().unwrap(), vec![0; self.greeting.len()]);
         let (sender, greeted) = std::sync::mpsc::channel();
-        thread::spawn(move || stdout.read_exact(&mut bytes).map(|()| sender.send(bytes)));
+        let rest = thread::spawn(move || {
+            stdout.read_exact(&mut bytes).unwrap();
+            sender.send(bytes).unwrap();
+            std::io::read_to_string(stdout).unwrap()
+        });
         assert_eq!(greeted.recv_timeout(Duration::from_secs(60)), Ok(self.greeting.into()));
 
         child.stdin.take().unwrap().write_all(self.input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stderr).trim_end(), self.refusal.unwrap_or(""));
-        assert_eq!(output.status.code(), Some(if self.refusal.is_some() { 2 } else { 0 }));
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        if self.status == PANICKED {
+            assert!(stderr.contains(self.message), "{stderr}");
+        } else {
+            // `debug!` starts with its own line number.
+            let place = stderr.strip_prefix("[line ").and_then(|rest| rest.split_once("] "));
+            assert_eq!(place.map_or(&*stderr, |(_, rest)| rest).trim_end(), self.message);
+        }
+        assert_eq!(output.status.code(), Some(self.status));
+        let printed = rest.join().unwrap();
+        assert!(printed == self.output, "it printed {printed:.200}");
     }
 }
 
@@ -117,12 +146,13 @@ fn bits_come_back_as_they_were_packed() {
 }
 
 fn main() -> ExitCode {
+    let mut programs = programs().into_iter().chain(macros::programs());
     if let Ok(name) = env::var(CHOSEN) {
-        (programs().iter().find(|program| program.name == name).unwrap().main)();
+        (programs.find(|program| program.name == name).unwrap().main)();
         return ExitCode::SUCCESS;
     }
     let mut trials: Vec<Trial> =
-        programs().into_iter().map(|each| trial(each.name, move || each.check())).collect();
+        programs.map(|each| trial(each.name, move || each.check())).collect();
     trials.push(trial("bits_come_back_as_they_were_packed", bits_come_back_as_they_were_packed));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

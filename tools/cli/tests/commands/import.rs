@@ -278,3 +278,56 @@ fn an_import_that_was_cut_short_at_any_file_can_be_repeated() {
     Listener::start(&project).deliver(&tasks).expect(2, &["2.in exists already"]);
     assert!(project.snapshot() == before);
 }
+
+fn with_tests(name: &str, tests: &[(&str, &str)]) -> Value {
+    let mut task = task(name, "https://judge.test");
+    task["tests"] = tests.iter().map(|(i, o)| json!({ "input": i, "output": o })).collect();
+    task
+}
+
+#[test]
+fn the_samples_tell_whether_the_input_starts_with_t() {
+    let project = Scratch::new("has-t");
+    let cases: [(_, &[_], _); 9] = [
+        ("several", &[("2\r\n5\r\n6", "1\r\n2"), ("\n1 \n7\n", "3\n")], true),
+        ("array", &[("3\n1 2 3\n", "6\n")], false),
+        ("rows", &[("2\nab\ncd\n", "YES\n\n")], false),
+        ("second", &[("1\n5\n", "5\n"), ("2\n5 6\n", "5\n6\n")], false),
+        ("pair", &[("1 1\n5\n", "5\n")], false),
+        ("zero", &[("0\n5\n", "5\n")], false),
+        ("unknown", &[], true),
+        ("talk-cases", &[("2\n5\n\n1\n\n6\n", "? 1\n\n! 1\n\n! 2\n")], true),
+        ("talk-once", &[("2\n1\n0\n", "? 1\n? 2\n! 2\n")], false),
+    ];
+    let tasks = cases.map(|(name, tests, _)| {
+        let mut task = with_tests(name, tests);
+        task["interactive"] = json!(name.starts_with("talk"));
+        task
+    });
+    Listener::start(&project).deliver(&tasks).expect(0, &[]);
+    for (name, _, has_t) in cases {
+        let source = project.read(&format!("src/bin/{name}.rs"));
+        assert!(source.contains(&format!("\nconst HAS_T: bool = {has_t};\n")), "{name}");
+    }
+
+    let own = "// No const HAS_T: bool = true; here.\nfn main() {}\n";
+    project.write("templates/batch.rs", own);
+    Listener::start(&project).deliver(&[with_tests("own", cases[1].1)]).expect(0, &[]);
+    assert!(project.read("src/bin/own.rs").ends_with(own));
+}
+
+#[test]
+fn the_runs_keep_the_names_that_the_samples_give_them() {
+    let project = Scratch::new("run-names");
+    let tasks = [
+        with_tests("named", &[("Bob\n7\n", "1"), ("Alice \r\n5\r\n", "1"), ("Bob\n8\n", "1")]),
+        with_tests("one", &[("Alice\n", "1"), ("Alice\n", "1")]),
+        with_tests("people", &[("Alice 5\n", "1"), ("Bob 7\n", "1")]),
+    ];
+    let kinds = ["named (run twice)", "one (2 samples)", "people (2 samples)"];
+    Listener::start(&project).deliver(&tasks).expect(0, &kinds);
+    project.run("new-problem named --add-referee run-twice").expect(0, &[]);
+    for file in ["src/bin/named.rs", "tests/referees/named.rs"] {
+        assert!(project.read(file).contains(r#"const RUNS: [&str; 2] = ["Alice", "Bob"];"#));
+    }
+}

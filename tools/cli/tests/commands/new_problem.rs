@@ -1,4 +1,20 @@
-use crate::scratch::{SUM, Scratch};
+use crate::scratch::{ROOT, SUM, Scratch};
+use std::path::Path;
+
+const PRINTS_THE_SUM: &str = r#"println!("{}", a.iter().sum1::<i64>().unwrap());"#;
+
+/// A project that has our library, as a clone does.
+fn with_library(name: &str) -> Scratch {
+    let project = Scratch::new(name);
+    let manifest = project.read("Cargo.toml").replace("local = []", "local = ['dep:encoding_rs']");
+    project.write("Cargo.toml", &(manifest + "\n[lib]\nname = 'cf_solutions'\n"));
+    for file in Path::new(ROOT).join("src").read_dir().unwrap().map(Result::unwrap) {
+        if file.path().is_file() {
+            std::fs::copy(file.path(), project.root.join("src").join(file.file_name())).unwrap();
+        }
+    }
+    project
+}
 
 /// Replaces the `todo!` whose message starts with some words.
 fn fill_in(project: &Scratch, path: &str, words: &str, code: &str) {
@@ -9,7 +25,7 @@ fn fill_in(project: &Scratch, path: &str, words: &str, code: &str) {
 
 #[test]
 fn each_template_builds_cleanly_and_fails_until_it_is_solved() {
-    let project = Scratch::new("templates");
+    let project = with_library("templates");
     project.run("new-problem plain").expect(0, &["src/bin/plain.rs", "samples/plain"]);
     for kind in ["brute-force", "checker", "interactor", "run-twice"] {
         let made = project.run(&format!("new-problem {kind} --referee {kind}"));
@@ -30,9 +46,12 @@ fn each_template_builds_cleanly_and_fails_until_it_is_solved() {
         gaps.iter().for_each(|(words, code)| fill_in(&project, &path, words, code));
     }
     for (name, gaps) in [
-        ("plain", &[("solve", "a[0]")][..]),
-        ("checker", &[("solve", "a[0]")]),
-        ("interactor", &[("solve", "(1..=n).find(|&x| ask(x) == 1).unwrap()")]),
+        ("plain", &[("solve", r#"println!("{}", a[0]);"#)][..]),
+        ("checker", &[("solve", r#"println!("{}", a[0]);"#)]),
+        (
+            "interactor",
+            &[("solve", r#"println!("! {}", (1..=n).find(|&x| ask(x) == 1).unwrap());"#)],
+        ),
         ("run-twice", &[("make", "secret + 1"), ("find", "-message - 1")]),
     ] {
         project.run(&format!("judge {name}")).expect(1, &["RE", "not yet implemented"]);
@@ -76,10 +95,10 @@ fn nothing_is_overwritten_or_left_half_made() {
 
 #[test]
 fn the_batch_template_agrees_with_the_brute_force_with_t_and_without() {
-    let project = Scratch::new("cases");
+    let project = with_library("cases");
     project.run("new-problem summed --referee brute-force").expect(0, &[]);
     let (solution, referee) = ("src/bin/summed.rs", "tests/referees/summed.rs");
-    fill_in(&project, solution, "solve", "a.iter().sum1().unwrap()");
+    fill_in(&project, solution, "solve", PRINTS_THE_SUM);
     fill_in(&project, referee, "write", "a.iter().sum::<i64>().to_string()");
     project.write("samples/summed/1.in", "2\n2\n1 2\n1\n7\n").write("samples/summed/1.out", "3 7");
     project.run("judge summed").expect(0, &["1 AC"]);
@@ -110,4 +129,106 @@ fn the_projects_own_templates_are_used_however_they_were_saved() {
     let before = project.snapshot();
     project.run("new-problem unreadable").expect(2, &["templates/batch.rs is not UTF-8"]);
     assert!(project.snapshot() == before);
+}
+
+#[test]
+fn a_project_without_our_library_gets_templates_that_need_none() {
+    let project = Scratch::new("standalone");
+    for kind in ["checker", "interactor", "run-twice"] {
+        project.run(&format!("new-problem alone-{kind} --referee {kind}")).expect(0, &[]);
+    }
+    let checked = project.cargo("check --bins");
+    assert!(!checked.expect(0, &[]).text.contains("warning"), "{}", checked.text);
+}
+
+#[test]
+fn the_template_prints_in_order_from_a_module_and_up_to_an_exit_also_as_a_paste() {
+    let project = with_library("modules");
+    project.run("new-problem ordered").expect(0, &[]);
+    let body = r#"print!("{n} "); let unused = 1; debug!(unused, a); helper::show(a[0]);
+        if n == 2 { helper::leave(0) } }
+        mod helper { pub use std::process::exit as leave; pub fn show(x: i64) { println!("{x}") }"#;
+    fill_in(&project, "src/bin/ordered.rs", "solve", body);
+    project.write("samples/ordered/1.in", "3\n1\n5\n2\n6 7\n1\n8\n");
+    project.write("samples/ordered/1.out", "1 5\n2 6\n");
+    for edition in [2021, 2024] {
+        let bundled = project.run(&format!("bundle ordered --edition {edition}"));
+        assert!(!bundled.expect(0, &[]).text.replace(&bundled.stdout, "").contains("warning"));
+        assert!(bundled.stdout.contains("debug!(unused") && !bundled.stdout.contains("eprint"));
+    }
+}
+
+#[test]
+fn a_new_referee_takes_the_solutions_constants() {
+    let project = with_library("constants");
+    project.run("new-problem guessed --referee interactor").expect(0, &[]);
+    let (solution, referee) = ("src/bin/guessed.rs", "tests/referees/guessed.rs");
+    let search = r#"let (mut low, mut high) = (1, n);
+        while low < high { let x = (low + high) / 2; if ask(x) == 1 { high = x } else { low = x + 1 } }
+        println!("! {low}");"#;
+    fill_in(&project, solution, "solve", search);
+    let constant = "// const HAS_T: bool = false;\r\npub const HAS_T: bool=true; // Mine.";
+    project
+        .write(solution, &project.read(solution).replace("const HAS_T: bool = false;", constant));
+    std::fs::remove_file(project.root.join(referee)).unwrap();
+    project.run("new-problem guessed --add-referee interactor").expect(0, &[referee]);
+    fill_in(&project, referee, "reply", "i64::from(hidden <= x)");
+    project.write("samples/guessed/1.secret", "2\n9 4\n5 5\n");
+    project.run("judge guessed").expect(0, &["1 AC"]);
+    project.run("stress guessed --cases 10").expect(0, &[]);
+
+    project.add("no-constant", SUM).run("new-problem no-constant --add-referee checker");
+    assert!(project.read("tests/referees/no-constant.rs").contains("HAS_T: bool = true;"));
+}
+
+#[test]
+fn a_kept_solution_is_the_brute_force_of_the_next_one() {
+    let project = with_library("kept");
+    project.run("new-problem faster").expect(0, &[]);
+    let solution = "src/bin/faster.rs";
+    project.write(solution, &project.read(solution).replace("bool = true", "bool = false"));
+    fill_in(&project, solution, "solve", &format!("debug!(n); {PRINTS_THE_SUM}"));
+    project.write("samples/faster/1.in", "2\n1 2\n").write("samples/faster/1.out", "3");
+    let slow = project.read(solution);
+    project.run("new-problem faster --keep-as-brute-force").expect(0, &["brute-force-1.rs"]);
+    project.run("new-problem faster --add-referee brute-force").expect(0, &[]);
+    project.run("stress faster --cases 20").expect(0, &["passed: 20 cases"]);
+
+    project.write(solution, &slow.replace(".unwrap())", ".unwrap().abs())"));
+    project.run("stress faster --seed 1").expect(1, &["WA"]);
+    project.run("new-problem faster --keep-as-brute-force").expect(0, &["brute-force-2.rs"]);
+    assert_eq!(project.read("samples/faster/brute-force-1.rs"), slow);
+    assert!(project.read("samples/faster/problem.toml").ends_with("= \"brute-force-2.rs\"\n"));
+}
+
+#[test]
+fn setting_a_key_keeps_the_rest_of_the_file() {
+    let folder = Scratch::new("one-key").root.join("samples/new");
+    let path = folder.join("problem.toml");
+    let set = || cf_project::Config::set(&folder, "several-answers", true);
+    set().unwrap();
+    assert_eq!(std::fs::read(&path).unwrap(), b"several-answers = true\n");
+
+    let in_a_title = "title = '''\nseveral-answers = false'''\n";
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| format!("\u{FEFF}{text}").into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for (before, after) in [
+        ("# Моё\r\nruns = 1", "# Моё\r\nruns = 1\r\nseveral-answers = true\r\n"),
+        ("# a\r'several-answers'\u{A0}=false # b\r", "# a\r'several-answers'\u{A0}=true # b\r"),
+        ("# several-answers = false", "# several-answers = false\nseveral-answers = true\n"),
+        (in_a_title, &format!("{in_a_title}several-answers = true\n")),
+    ] {
+        for encode in encodings {
+            std::fs::write(&path, encode(before)).unwrap();
+            set().unwrap();
+            assert_eq!(std::fs::read(&path).unwrap(), encode(after), "{before}");
+        }
+    }
+    std::fs::write(&path, "runs = ").unwrap();
+    assert!(format!("{:#}", set().unwrap_err()).contains("line 1"));
+    assert_eq!(std::fs::read(&path).unwrap(), b"runs = ");
 }
