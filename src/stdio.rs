@@ -73,7 +73,7 @@ macro_rules! __println {
 #[macro_export]
 macro_rules! __debug {
     ($($value:expr),* $(,)?) => {
-        $crate::stdio::__debug(|| vec![$(format!("{} = {:?}", stringify!($value), $value)),*])
+        $crate::stdio::__debug(|| vec![$(format!("{} = {:?}", stringify!($value), &$value)),*])
     };
 }
 
