@@ -110,13 +110,8 @@ pub fn add_referee(project: &Project, problem: &Problem, kind: RefereeKind) -> R
     Ok(problem.referee.clone())
 }
 
-#[allow(dead_code)]
-pub fn add_brute_force_referee(project: &Project, problem: &Problem) -> Result<PathBuf> {
-    add_referee(project, problem, RefereeKind::BruteForce)
-}
-
 /// Copies the solution to the samples folder, beside any earlier copy, and makes it the brute force.
-pub fn keep_as_brute_force(_project: &Project, problem: &Problem) -> Result<PathBuf> {
+pub fn keep_as_brute_force(problem: &Problem) -> Result<PathBuf> {
     let source: String = text::read(problem.solution()?)?;
     let mut names = (1..).map(|number| format!("brute-force-{number}.rs"));
     let name: String = names.find(|name| !problem.samples.join(name).exists()).unwrap_or_default();
@@ -125,9 +120,4 @@ pub fn keep_as_brute_force(_project: &Project, problem: &Problem) -> Result<Path
     Config::set(&problem.samples, "brute-force", &*name)?;
     changes.keep();
     Ok(problem.samples.join(name))
-}
-
-#[allow(dead_code)]
-pub fn allow_several_answers(problem: &Problem) -> Result<()> {
-    Config::set(&problem.samples, "several-answers", true)
 }

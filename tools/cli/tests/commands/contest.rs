@@ -329,6 +329,35 @@ fn a_second_round_in_the_project_touches_nothing() {
 }
 
 #[test]
+fn typed_lines_allow_several_answers_and_start_a_stress_test() {
+    let project = Scratch::new("shortcuts");
+    project
+        .add("anyhow-right", &printing("4"))
+        .write("samples/anyhow-right/problem.toml", "# mine");
+    let contest = start(&project);
+    assert!(contest.type_lines("").until("not ready").contains("type m"));
+    let seen = contest.type_lines("m").until("ready to paste");
+    assert!(seen.contains("1.in  ran") && seen.contains("(unchecked"), "{seen}");
+    let settings = project.read("samples/anyhow-right/problem.toml");
+    assert!(settings.contains("# mine") && settings.contains("several-answers = true"));
+
+    project.add("sped-up", SUM).then(&contest, "ready to paste: target/bundles/sped-up");
+    assert!(
+        contest.type_lines("brute").until("ready to paste").contains("kept as samples/sped-up/")
+    );
+    let seen = contest.type_lines("s").until("ready to paste");
+    assert!(seen.contains("created tests/referees/sped-up.rs") && seen.contains("1 AC"), "{seen}");
+
+    project.write("samples/sped-up/gen.rs", "fn main() { println!(\"1 5\") }");
+    let settings = project.read("samples/sped-up/problem.toml") + "\ngenerator = 'gen.rs'";
+    project.write("samples/sped-up/problem.toml", &settings).then(&contest, "ready to paste");
+    let overflows = SUM.replace("sum::<i64>()", "map(|&x| x as u8 * 60 / 60).sum::<u8>()");
+    project.write("src/bin/sped-up.rs", &overflows).then(&contest, "ready to paste");
+    contest.type_lines("s large").until("not ready: sped-up: it fails the stress test");
+    assert!(!project.root.join("target/bundles/sped-up.rs").exists());
+}
+
+#[test]
 fn a_case_of_an_interactive_problem_is_typed_with_no_answer() {
     let project = Scratch::new("secrets");
     project.write("src/bin/talker.rs", "fn main() {}");

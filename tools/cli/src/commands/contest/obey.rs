@@ -6,8 +6,10 @@ use super::round::{self, Round, Submission};
 use super::typed::{self, Request, TypedCase};
 use crate::commands::{self, submit};
 use crate::display::{self, say};
+use crate::scaffold::{self, RefereeKind};
 use anyhow::{Context, Result};
-use cf_project::{Problem, Snapshot};
+use cf_project::{Config, Problem, Snapshot};
+use std::path::PathBuf;
 
 impl Round {
     pub fn obey(&mut self, line: &str) -> Result<()> {
@@ -39,8 +41,22 @@ impl Round {
                 self.pastes.forget_copy();
                 self.conclude(name);
             }
+            Request::Run(task) if task.is_stress() && lacks_generator(&problem) => {
+                self.add_referee(&problem)?;
+            }
             Request::Run(task) => self.schedule.order(name, Some(task)),
             Request::AddCase => self.typed_case = Some(TypedCase::start(problem)),
+            Request::AllowSeveralAnswers => {
+                Config::set(&problem.samples, "several-answers", true)?;
+                say(format!("{name} now has several-answers = true in {}", Config::FILE));
+                self.judge_after_change(name);
+            }
+            Request::KeepAsBruteForce => {
+                let copy: PathBuf = scaffold::keep_as_brute_force(&problem)?;
+                let path = display::relative(&copy, &self.root);
+                say(format!("kept as {path}; s now compares the solution with that"));
+                self.judge_after_change(name);
+            }
             Request::Submit => {
                 self.submission = Some(Submission { problem: name.to_owned(), offer: None });
                 if self.schedule.pending().any(|pending| pending == name) {
@@ -83,6 +99,17 @@ impl Round {
         }
     }
 
+    fn add_referee(&mut self, problem: &Problem) -> Result<()> {
+        let referee: PathBuf =
+            scaffold::add_referee(&commands::project()?, problem, RefereeKind::BruteForce)?;
+        let has_brute_force: bool = Config::read(&problem.samples)?.brute_force.is_some();
+        let parts: &str = if has_brute_force { "generator" } else { "generator and brute force" };
+        let path = display::relative(&referee, &self.root);
+        say(format!("created {path}; write its {parts}, and then type s again"));
+        self.judge_after_change(&problem.name);
+        self.open(&referee)
+    }
+
     /// Judges a problem whose files the round itself has just changed.
     fn judge_after_change(&mut self, name: &str) {
         self.look(Some(name));
@@ -104,4 +131,12 @@ impl Round {
         problem.solution()?;
         Ok(problem)
     }
+}
+
+/// An interactive problem needs an interactor first, and the stress test says so.
+fn lacks_generator(problem: &Problem) -> bool {
+    let has_none = |config: Config| config.generator.is_none();
+    Config::read(&problem.samples).is_ok_and(has_none)
+        && !problem.referee.exists()
+        && !typed::is_played(problem)
 }

@@ -18,11 +18,13 @@ Type one of these, with a problem's name or letter after it if you do not mean t
   Enter    judge again
   submit   hand the paste to the cph-submit extension, which submits it from your browser
   p        make a paste that is not ready all the same, or put a paste back on the clipboard
+  m        several answers are right: show the outputs, and do not compare them
   v        show the whole input, output and stderr
   t        add a case: its input, a line with a dot, its answer if you know it, and a dot again
   s        run the stress test until it fails, or until the next save or line; the first s may
            only create the file for its generator and brute force
   s large  run the largest inputs against the limits
+  brute    keep the solution as it is now, as the brute force for s
   ?        list these";
 
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
@@ -34,6 +36,8 @@ const LONGEST_TERMINAL_LINE: usize = 4094;
 pub enum Request {
     Run(Task),
     AddCase,
+    AllowSeveralAnswers,
+    KeepAsBruteForce,
     Submit,
 }
 
@@ -54,6 +58,8 @@ pub fn parse(line: &str) -> Option<(Request, Option<&str>)> {
         }
         "s" => Request::Run(Task::Stress),
         "t" => Request::AddCase,
+        "m" => Request::AllowSeveralAnswers,
+        "brute" => Request::KeepAsBruteForce,
         "submit" => Request::Submit,
         "?" => return None,
         _ => return rest.is_empty().then_some((Request::Run(Task::Judge), Some(first))),
