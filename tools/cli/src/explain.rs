@@ -7,6 +7,7 @@ use cf_project::{Case, Fault, Problem, Verdict};
 
 const SHORT_INPUT_LINES: usize = 20;
 const SHORT_INPUT_BYTES: usize = 1000;
+pub const NO_OVERFLOW_CHECKS: &str = "not checked for overflow, since the checks exceed a limit";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {

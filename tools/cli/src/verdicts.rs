@@ -36,9 +36,7 @@ impl<'a> Table<'a> {
         say(format!("{problem}/{:width$}  {}", sample.name, explain::headline(result)));
         display::say_indented(&explain::details(case, result, detail));
         if result.is_overflow_unchecked {
-            display::say_indented(&display::note(
-                "not checked for overflow: with the checks it is over a limit",
-            ));
+            display::say_indented(&display::note(explain::NO_OVERFLOW_CHECKS));
         }
     }
 
@@ -82,10 +80,6 @@ impl Tally {
             Status::Success => "passed",
             _ => "failed",
         };
-        Some(format!("{result}: {}", self.counts().join(", ")))
-    }
-
-    pub fn counts(&self) -> Vec<String> {
         let mut verdicts: Vec<Verdict> = self.verdicts.clone();
         verdicts.sort_by_key(|&verdict| verdict as u8);
         let runs = verdicts.chunk_by(Verdict::eq);
@@ -96,6 +90,6 @@ impl Tally {
         if self.broken > 0 {
             parts.push(format!("{} not judged", display::count(self.broken, "problem")));
         }
-        parts
+        Some(format!("{result}: {}", parts.join(", ")))
     }
 }

@@ -15,18 +15,12 @@ pub struct ChildGuard {
 
 impl ChildGuard {
     /// Also returns the process's standard input, and its standard output and error.
-    pub fn spawn_with_input(
+    pub fn spawn(
         path: &Path,
         args: Vec<String>,
-        variables: Vec<(String, String)>,
     ) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
-        let program = Program {
-            path: path.to_owned(),
-            args,
-            variables,
-            spares_servers: true,
-            ..Program::default()
-        };
+        let program =
+            Program { path: path.into(), args, spares_servers: true, ..Program::default() };
         let (child, (stdin, stdout, stderr)) = Child::spawn(&program)?;
         Ok((Self { child, has_ended: false }, stdin, [stdout, stderr]))
     }

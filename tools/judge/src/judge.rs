@@ -60,8 +60,7 @@ impl Judge {
         let program: Program = self.roles.setup.program.clone();
         match self.roles.setup.release.clone() {
             Some(release) => self.run_tested(program, &release, case, goal),
-            None if program.machine.counts_committed_memory => self.run_committed(program, case),
-            None => case_run::run(&mut self.roles, &program, case, goal),
+            None => self.run_plain(program, case, goal),
         }
     }
 
@@ -87,7 +86,10 @@ impl Judge {
             Ok(path) => path,
             Err(fault) => return fault.into(),
         };
-        let unchecked: CaseResult = case_run::run(&mut self.roles, &plain, case, goal);
+        // The largest cases are run for their memory, so it is counted as the judge counts it.
+        plain.machine.counts_committed_memory =
+            goal == Goal::Limits && self.roles.setup.runs_windows;
+        let unchecked: CaseResult = self.run_plain(plain, case, goal);
         let time_needed: Duration = CHECKS_SLOWDOWN * unchecked.cpu();
         let may_finish: bool = !is_out_of_time || time_needed > tested.limits.time;
         if is_cut_short && may_finish && !unchecked.is_over_a_limit() {
@@ -140,12 +142,12 @@ impl Judge {
         CaseResult { usage, output, stderr, transcript, ..fault.into() }
     }
 
-    /// A second run counts the memory. Nothing else is taken from it.
-    fn run_committed(&mut self, mut counted: Program, case: &Case) -> CaseResult {
+    /// If committed memory counts, a second run measures it. Nothing else is taken from that run.
+    fn run_plain(&mut self, mut counted: Program, case: &Case, goal: Goal) -> CaseResult {
         let machine = Machine { counts_committed_memory: false, ..counted.machine };
         let plain = Program { machine, ..counted.clone() };
-        let result: CaseResult = case_run::run(&mut self.roles, &plain, case, Goal::Verdict);
-        if !result.passed() {
+        let result: CaseResult = case_run::run(&mut self.roles, &plain, case, goal);
+        if !result.passed() || machine == counted.machine {
             return result;
         }
         let megabytes = (counted.limits.memory_bytes >> 20) as u32;

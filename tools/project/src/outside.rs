@@ -47,8 +47,7 @@ impl Project {
                 let arguments = ["-B", "-X", "utf8", script].map(str::to_owned);
                 return Ok(Ok(Invocation::Given(python(&self.work_folder())?, arguments.into())));
             }
-            Some("c") => C.compiler(&file, &home, &built),
-            Some("cpp" | "cc") => CPP.compiler(&file, &home, &built),
+            Some(extension @ ("c" | "cpp" | "cc")) => gcc(extension == "c", &file, &home, &built),
             Some("rs") => match self.cargo(Profile::Tested).with_stack(stack_bytes).library()? {
                 Ok(libraries) => self.rustc(&libraries, &file, &home),
                 Err(errors) => return Ok(Err(errors)),
@@ -144,37 +143,19 @@ struct Compiler {
     library_times: Vec<SystemTime>,
 }
 
-/// C or C++, for a compiler that takes gcc's options.
-struct Language {
-    variable: &'static str,
-    usual_compiler: &'static str,
-    options: &'static [&'static str],
-    advice: &'static str,
-}
-
-const C: Language = Language {
-    variable: "CC",
-    usual_compiler: "cc",
-    options: &["-std=gnu11", "-xc"],
-    advice: "install a C compiler, or name one in CC",
-};
-
-const CPP: Language = Language {
-    variable: "CXX",
-    usual_compiler: "g++",
-    options: &["-std=gnu++2a", "-xc++"],
-    advice: "install a C++ compiler, or name one in CXX",
-};
-
-impl Language {
-    fn compiler(&self, file: &Path, home: &Path, built: &Path) -> Compiler {
-        let mut command: Command = toolchain::tool(self.variable, self.usual_compiler, home);
-        command.args(["-O2", "-w", "-I.", "-MMD", "-MT", PROGRAM, "-MF"]);
-        command.arg(built.with_extension("d"));
-        command.args(platform::gnu_stack_link_arg(DEFAULT_STACK_BYTES));
-        command.arg("-o").arg(built).args(self.options).arg(file).arg("-lm");
-        Compiler { command, advice: self.advice, library_times: Vec::new() }
-    }
+/// For C or else C++, with any compiler that takes gcc's options.
+fn gcc(is_c: bool, file: &Path, home: &Path, built: &Path) -> Compiler {
+    let (variable, usual, standard, language, advice) = match is_c {
+        true => ("CC", "cc", "-std=gnu11", "-xc", "install a C compiler, or name one in CC"),
+        false => {
+            ("CXX", "g++", "-std=gnu++2a", "-xc++", "install a C++ compiler, or name one in CXX")
+        }
+    };
+    let mut command: Command = toolchain::tool(variable, usual, home);
+    command.args(["-O2", "-w", "-I.", "-MMD", "-MT", PROGRAM, "-MF"]);
+    command.arg(built.with_extension("d")).args(platform::gnu_stack_link_arg(DEFAULT_STACK_BYTES));
+    command.arg("-o").arg(built).args([standard, language]).arg(file).arg("-lm");
+    Compiler { command, advice, library_times: Vec::new() }
 }
 
 /// Asks Python where it really is. A launcher in front of it would slow down every case.

@@ -20,11 +20,9 @@ pub fn run(options: &Options) -> Result<Status> {
     let problem: Problem = project.resolve(&options.problem)?;
     let name: &str = &problem.name;
     // A broken `problem.toml` need not stop a run that has no limits.
-    let config: Config = Config::read(&problem.samples)
-        .inspect_err(|e| display::warn(format!("{e:#}")))
-        .unwrap_or_default();
-    let stack: u64 =
-        config.site().unwrap_or(Site::codeforces()).stack_bytes(config.limits().memory_bytes);
+    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    let site: &Site = config.site().unwrap_or(Site::codeforces());
+    let stack: u64 = site.stack_bytes(config.limits().memory_bytes);
     match project.cargo(Profile::Release).with_stack(stack).solution(&problem)? {
         Ok(built) => {
             let status = cf_judge::run_in_place(&built.executable, stack, &project.work_folder());

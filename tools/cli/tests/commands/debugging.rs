@@ -68,7 +68,7 @@ fn the_checks_cause_no_verdict_on_a_limit() {
         "{said}"
     );
     let worst = said.rsplit("worst: ").next().unwrap().split(' ').next().unwrap();
-    assert!(worst.parse::<u64>().is_ok_and(|ms| ms < 1000) || cfg!(windows), "{said}");
+    assert!(worst.parse::<u64>().is_ok_and(|ms| ms < 1000), "{said}");
     project.run("stress endless-check --large").expect(0, &["passed: 3 cases"]);
 }
 
@@ -263,6 +263,17 @@ fn named_files_are_offered_in_a_scratch_folder() {
     {
         project.write("src/bin/filed.rs", source).run("judge filed").expect(0, &["1 AC"]);
         project.run("judge filed --bundle").expect(1, &[verdict]);
+    }
+}
+
+#[test]
+#[cfg_attr(target_os = "macos", ignore = "it cannot count committed memory")]
+fn large_cases_count_memory_as_the_judge_does() {
+    let project = Scratch::new("reserving");
+    project.add("reserves", "fn main() { std::hint::black_box(vec![0_u8; 800 << 20]); }");
+    for (judge, status, verdict) in [("codeforces", 1, "MLE"), ("atcoder", 0, "passed")] {
+        add_generator(&project, "reserves", &format!("judge = '{judge}'"));
+        project.run("stress reserves --large").expect(status, &[verdict]);
     }
 }
 

@@ -78,6 +78,20 @@ fn a_wrong_brute_force_is_stopped_by_a_sample_and_a_slow_one_is_not() {
 }
 
 #[test]
+fn a_program_that_was_edited_meanwhile_does_not_rule_on_a_limit() {
+    let project = Scratch::new("editing");
+    let source = "fn main() {
+        while !std::path::Path::new(\"go\").exists() { std::thread::sleep(std::time::Duration::from_millis(20)) }
+    }";
+    project.add("edited", source).write("samples/edited/gen.rs", "fn main() {}");
+    project.write("samples/edited/problem.toml", "generator = 'gen.rs'\ntime-limit-ms = 3000000");
+    let stress = Running::start(project.command("stress edited --large"));
+    stress.until("seed");
+    project.write("src/bin/edited.rs", "fn main() { panic!() }").write("go", "");
+    assert!(stress.until("worst:").contains("the solution has changed since this run began"));
+}
+
+#[test]
 fn a_checker_rules_on_the_brute_force() {
     let project = Scratch::new("spelling");
     project.add("spelled", SUM);

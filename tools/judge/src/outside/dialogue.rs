@@ -59,15 +59,17 @@ struct Dialogue<'a> {
 impl Dialogue<'_> {
     fn run(&mut self, patience: Duration) -> Ruling {
         let started = Instant::now();
+        let mut ended: Option<Instant> = None;
         loop {
             let has_news: bool = self.hear_interactor()? | self.hear_solution();
+            ended = ended.or(self.solution_end.is_some().then(Instant::now));
             let is_late: bool =
                 started.elapsed() > self.solution.wall_clock_cap() + ROLE_LIMITS.time;
             let interactor_quiet: Duration =
                 if self.approval.is_some() { Duration::MAX } else { self.interactor.quiet_for() };
             let has_had_its_say: bool = !self.solution_has_spoken
                 || interactor_quiet > SETTLED
-                || self.solution.quiet_for() > CATCHING_UP;
+                || ended.is_some_and(|end| end.elapsed() > CATCHING_UP);
             let keeps_up: bool = self.last_reply.is_some_and(|reply| reply.elapsed() < SETTLED);
             match &self.solution_end {
                 Some(end) if self.approval.is_some() => return end.clone(),

@@ -10,7 +10,7 @@ use crate::roles::Run;
 use crate::{CaseResult, Program, Role};
 use anyhow::Result;
 use cf_project::text::{ending_in_newline, with_lf};
-use cf_project::{Config, Fault, Ruling, Verdict, is_plain_file_name, wrong};
+use cf_project::{Config, Fault, Ruling, is_plain_file_name, wrong};
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
@@ -163,10 +163,6 @@ impl OutsideProgram<'_> {
 
 /// What a generator or brute force printed.
 fn printed_text(result: CaseResult) -> Ruling<String> {
-    match result.verdict() {
-        Verdict::Accepted => {
-            Ok(ending_in_newline(with_lf(&String::from_utf8_lossy(&result.output))))
-        }
-        verdict => Err(Fault::new(verdict, result.explanation())),
-    }
+    let text: String = ending_in_newline(with_lf(&String::from_utf8_lossy(&result.output)));
+    if result.passed() { Ok(text) } else { Err(Fault::new(result.verdict(), result.explanation())) }
 }

@@ -4,7 +4,7 @@ use super::{Exit, Pipes, keeper};
 use crate::{Program, Usage};
 use cf_project::threads::locked;
 use sendfd::SendWithFd;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -69,14 +69,8 @@ impl Child {
 
     fn receive<const N: usize>(&self) -> io::Result<[i64; N]> {
         let mut numbers = [[0; 8]; N];
-        (&self.socket).read_exact(numbers.as_flattened_mut()).map_err(|error| {
-            match error.kind() {
-                ErrorKind::UnexpectedEof => {
-                    io::Error::other("the process that watches it was ended")
-                }
-                _ => error,
-            }
-        })?;
+        let read: io::Result<()> = (&self.socket).read_exact(numbers.as_flattened_mut());
+        read.map_err(|_| io::Error::other("the process that watches it was ended"))?;
         Ok(numbers.map(i64::from_ne_bytes))
     }
 

@@ -238,8 +238,7 @@ fn cancelling_a_job_ends_all_but_a_server() {
     let listeners = [(); 3].map(|()| listener());
     let addresses = listeners.iter().map(|(_, address)| address.clone());
     let arguments = ["job".to_owned()].into_iter().chain(addresses).collect();
-    let (mut job, _input, _pipes) =
-        ChildGuard::spawn_with_input(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
+    let (mut job, _input, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments).unwrap();
     let [mut server, compiler, solutions_child] = listeners.map(|(own, _)| own.accept().unwrap().0);
     assert!(!job.has_ended());
     drop(job);
@@ -254,8 +253,7 @@ fn cancelling_a_job_ends_all_but_a_server() {
 fn a_job_has_ended_while_a_server_holds_its_pipes() {
     let (listener, address) = listener();
     let arguments = vec!["leave-a-server".to_owned(), address];
-    let (mut job, _input, _pipes) =
-        ChildGuard::spawn_with_input(Path::new(MISBEHAVE), arguments, Vec::new()).unwrap();
+    let (mut job, _input, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments).unwrap();
     let _server = listener.accept().unwrap();
     assert!((0..6000).any(|_| {
         std::thread::sleep(Duration::from_millis(10));

@@ -41,7 +41,7 @@ impl Launcher {
     pub fn start(&mut self, order: &Order) -> Result<Job> {
         let program: PathBuf = self.program()?;
         let (process, input, [stdout, stderr]) =
-            ChildGuard::spawn_with_input(&program, vec![WORK_COMMAND.to_owned()], Vec::new())
+            ChildGuard::spawn(&program, vec![WORK_COMMAND.to_owned()])
                 .with_context(|| format!("cannot start {}", program.display()))?;
         serde_json::to_writer(input, order).context("cannot start a run")?;
         self.jobs_started += 1;

@@ -23,18 +23,16 @@ pub fn find(project: &Project, problem: &Problem, other: &str) -> Result<PathBuf
 
 /// Tries it on a problem's samples, and shows the one that it fails.
 pub fn passes_samples(test: &StressTest, problem: &Problem) -> bool {
-    let (samples, cases) = read_samples(problem).unwrap_or_else(|error| {
-        display::warn(format!("the brute force is not checked: {error:#}"));
-        Default::default()
-    });
+    // A file that cannot be read is for `cargo judge` to name. It keeps no other from being tried.
+    let listed: Vec<Sample> = samples::with_strays(problem).unwrap_or_default().0;
+    let (cases, samples): (Vec<Case>, Vec<Sample>) =
+        listed.into_iter().filter_map(|sample| Some((sample.read().ok()?, sample))).unzip();
     let BruteForceCheck { too_large, failure } =
         display::busy("checking the brute force", || test.check_brute_force(&cases));
     if !too_large.is_empty() {
         let names: Vec<&str> = too_large.iter().map(|&index| &*samples[index].name).collect();
-        let names: String = list_some(&names);
-        say(display::note(format!(
-            "the brute force is too slow, or needs too much memory, to be checked on {names}"
-        )));
+        let cause: &str = "the brute force is too slow, or needs too much memory,";
+        say(display::note(format!("{cause} to be checked on {}", list_some(&names))));
     }
     let Some((index, result)) = failure else { return true };
     let (verdict, sample) = (display::verdict(result.verdict()), &samples[index].name);
@@ -44,10 +42,4 @@ pub fn passes_samples(test: &StressTest, problem: &Problem) -> bool {
     setting.into_iter().map(display::note).for_each(say);
     say("nothing was saved; mend the brute force or its HAS_T, or give `cargo stress` --no-check");
     false
-}
-
-fn read_samples(problem: &Problem) -> Result<(Vec<Sample>, Vec<Case>)> {
-    let samples: Vec<Sample> = samples::all(problem)?;
-    let cases: Vec<Case> = samples.iter().map(Sample::read).collect::<Result<_>>()?;
-    Ok((samples, cases))
 }

@@ -68,11 +68,8 @@ pub fn run(options: &Options) -> Result<Status> {
 
 /// A round's stress test: until a case fails, or else what `--large` does.
 pub fn run_for(project: &Project, problem: &Problem, is_large: bool) -> Result<Status> {
-    stress(
-        project,
-        problem,
-        &Options { is_endless: !is_large, large: is_large, ..Options::default() },
-    )
+    let options = Options { is_endless: !is_large, large: is_large, ..Options::default() };
+    stress(project, problem, &options)
 }
 
 fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Status> {
@@ -80,18 +77,19 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     let against = options.against.as_ref().map(|other| brute_force::find(project, problem, other));
     let against: Option<PathBuf> = against.transpose()?;
     let other: Option<Problem> = against.as_ref().and_then(|source| project.problem_at(source));
-    ensure!(
-        may_generate(problem)? || other.as_ref().map_or(Ok(false), may_generate)?,
-        "{name} has no referee or generator; `cargo new-problem {name} --add-referee brute-force` \
-         starts one, or name a generator in problem.toml"
-    );
     let purpose = if options.large { Purpose::Limits } else { Purpose::Stress { against } };
     let site = Config::read(&problem.samples)?.site()?;
-    let mut test: StressTest = match Setup::prepare(project, problem, &purpose, site)? {
-        Ok(setup) => options.stress_test(setup),
+    let setup: Setup = match Setup::prepare(project, problem, &purpose, site)? {
+        Ok(setup) => setup,
         Err(fault) => return Ok(explain::build_failure(problem, &fault).into()),
     };
-    test.setup.warnings.iter().for_each(display::warn);
+    setup.warnings.iter().for_each(display::warn);
+    let usual: u64 = if options.large { DEFAULT_LARGE_CASES } else { DEFAULT_CASES };
+    let is_counted: bool = options.seconds.is_none() && !options.is_endless;
+    let seed: u64 = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let cases: Option<u64> = options.cases.or(is_counted.then_some(usual));
+    let mut test =
+        StressTest { setup, seed, cases, time: options.seconds, is_large: options.large };
 
     let owner: Option<Problem> = other.filter(|_| !test.has(Role::Generator));
     if let Some(owner) = &owner
@@ -99,13 +97,16 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     {
         return Ok(explain::build_failure(owner, &fault).into());
     }
-    ensure!(test.has(Role::Generator), "the referee has no generator, and problem.toml names none");
+    let has_generator: bool = test.has(Role::Generator);
     ensure!(
-        options.against.is_none()
-            || !test.has(Role::Interactor)
-            || test.setup.config.interactor.is_some(),
-        "--against has no use here: the referee's interactor takes no answer"
+        has_generator || problem.referee.exists(),
+        "{name} has no referee or generator; `cargo new-problem {name} --add-referee brute-force` \
+         starts one, or name a generator in problem.toml"
     );
+    ensure!(has_generator, "the referee has no generator, and problem.toml names none");
+    let takes_answers: bool = !test.has(Role::Interactor) || test.setup.config.interactor.is_some();
+    let is_of_use: bool = takes_answers || options.against.is_none();
+    ensure!(is_of_use, "--against has no use here: the referee's interactor takes no answer");
     let is_ruled: bool = test.has(Role::Checker) || test.has(Role::Interactor);
     if test.setup.config.several_answers && !is_ruled && !options.large {
         say(display::note("several answers are right, so only a checker could find a wrong one"));
@@ -116,27 +117,8 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     }
     let origin = owner.map(|owner| format!(", with the generator of {}", owner.name));
     let until: &str = if options.is_endless { ", until a case fails" } else { "" };
-    say(format!("{name}: seed {}{}{until}", test.seed, origin.unwrap_or_default()));
+    say(format!("{name}: seed {seed}{}{until}", origin.unwrap_or_default()));
     run_cases(project, problem, &test)
-}
-
-/// Only a referee that is built can tell whether it has a generator.
-fn may_generate(problem: &Problem) -> Result<bool> {
-    Ok(problem.referee.exists() || Config::read(&problem.samples)?.generator.is_some())
-}
-
-impl Options {
-    fn stress_test(&self, setup: Setup) -> StressTest {
-        let usual: u64 = if self.large { DEFAULT_LARGE_CASES } else { DEFAULT_CASES };
-        let is_counted: bool = self.seconds.is_none() && !self.is_endless;
-        StressTest {
-            setup,
-            seed: self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
-            cases: self.cases.or(is_counted.then_some(usual)),
-            time: self.seconds,
-            is_large: self.large,
-        }
-    }
 }
 
 fn run_cases(project: &Project, problem: &Problem, test: &StressTest) -> Result<Status> {
@@ -145,16 +127,12 @@ fn run_cases(project: &Project, problem: &Problem, test: &StressTest) -> Result<
         test.run(|result| locked(&progress).add(&problem.name, result));
     display::flash("");
     let mut progress = locked(&progress);
-    let status: Result<Status> = match failure {
-        None => {
-            progress.say_passed();
-            Ok(Status::Success)
-        }
-        Some(failure) => {
-            progress.worst = Usage::peak(progress.worst, failure.result.usage);
-            shrink_and_save(project, problem, test, failure)
-        }
-    };
+    progress.worst = Usage::peak(progress.worst, failure.as_ref().and_then(|f| f.result.usage));
+    let mut status = Status::Success;
+    match failure {
+        Some(failure) => status = shrink_and_save(project, problem, test, failure)?,
+        None => progress.say_passed(),
+    }
     progress.say_worst(test.setup.program.limits);
-    status
+    Ok(status)
 }

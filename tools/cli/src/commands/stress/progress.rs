@@ -1,6 +1,7 @@
 //! How far a stress test has come: a count on a terminal, or a line now and then if it has no end.
 
 use crate::display::{self, say};
+use crate::explain::NO_OVERFLOW_CHECKS;
 use cf_judge::stress::StressTest;
 use cf_judge::{CaseResult, Usage};
 use cf_project::Limits;
@@ -54,9 +55,7 @@ impl Progress {
         let scope: &str = if self.is_unchecked { ", for crashes and limits only" } else { "" };
         say(format!("passed: {cases} in {:.1} s{scope}", seconds.as_secs_f64()));
         if let count @ 1.. = self.without_overflow_checks {
-            say(display::note(format!(
-                "{count} not checked for overflow: with the checks they are over a limit"
-            )));
+            say(display::note(format!("{count} of them were {NO_OVERFLOW_CHECKS}")));
         }
     }
 
