@@ -29,7 +29,7 @@ pub struct Warning {
 
 pub type Lexed<'t> = BTreeMap<CrateId, Vec<Token<'t>>>;
 
-/// An offset in the text of a part.
+/// An offset in the text of a crate.
 pub type Place = (CrateId, usize);
 
 impl<'a> Assembly<'a> {
@@ -38,42 +38,48 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn libraries(&self) -> impl Iterator<Item = CrateId> {
-        self.parts().filter(|&part| part != CrateId::Solution)
+        self.parts().filter(|&id| id != CrateId::Solution)
     }
 
-    pub fn krate(&self, part: CrateId) -> &'a Crate {
-        &self.crates.all[&part]
+    /// The crates that cannot be bundled, and that the code still looks into.
+    pub fn refused(&self) -> impl Iterator<Item = CrateId> {
+        let is_opened = |id: &CrateId| !self.source(*id).text().trim().is_empty();
+        self.libraries().filter(|&id| self.krate(id).refusal().is_some()).filter(is_opened)
     }
 
-    pub fn source(&self, part: CrateId) -> &Source {
-        &self.sources[&part]
+    pub fn krate(&self, id: CrateId) -> &'a Crate {
+        &self.crates.all[&id]
     }
 
-    pub fn edit(&mut self, part: CrateId, edits: Vec<Edit>) {
-        self.sources.insert(part, self.source(part).edited(edits));
+    pub fn source(&self, id: CrateId) -> &Source {
+        &self.sources[&id]
     }
 
-    /// The parts whose items a part may get to use, itself among them.
-    pub fn visible(&self, part: CrateId) -> BTreeSet<CrateId> {
-        self.crates.closure(part, |other| self.sources.contains_key(&other))
+    pub fn edit(&mut self, id: CrateId, edits: Vec<Edit>) {
+        self.sources.insert(id, self.source(id).edited(edits));
+    }
+
+    /// The crates whose items a crate may get to use, itself among them.
+    pub fn visible(&self, id: CrateId) -> BTreeSet<CrateId> {
+        self.crates.closure(id, |other| self.sources.contains_key(&other))
     }
 
     pub fn lex(&self) -> Result<Lexed<'_>> {
-        self.sources.iter().map(|(&part, source)| Ok((part, lexer::lex(source)?))).collect()
+        self.sources.iter().map(|(&id, source)| Ok((id, lexer::lex(source)?))).collect()
     }
 
     /// Whether code that is not from a registry has one of some words.
     pub fn users_write(&self, words: &[&str]) -> bool {
-        let mut own = self.parts().filter(|&part| !self.krate(part).is_published());
-        own.any(|part| words.iter().any(|word| self.source(part).has_word(word)))
+        let mut own = self.parts().filter(|&id| !self.krate(id).is_published());
+        own.any(|id| words.iter().any(|word| self.source(id).has_word(word)))
     }
 
-    pub fn warning(&self, (part, offset): Place, text: impl Into<String>) -> Warning {
-        Warning { origin: self.source(part).origin(offset).cloned(), text: text.into() }
+    pub fn warning(&self, (id, offset): Place, text: impl Into<String>) -> Warning {
+        Warning { origin: self.source(id).origin(offset).cloned(), text: text.into() }
     }
 
-    /// The dependencies of a part that its code names in paths, each with its first mention.
-    pub fn named_by(&self, part: CrateId, tokens: &[Token]) -> Vec<(CrateId, usize)> {
+    /// The dependencies of a crate that its code names in paths, each with its first mention.
+    pub fn named_by(&self, id: CrateId, tokens: &[Token]) -> Vec<(CrateId, usize)> {
         let heads = find(tokens, |list, index| {
             matches!(text_at(list, index + 1), "::" | "as")
                 || matches!(text_before(list, index), "use" | "crate")
@@ -83,6 +89,6 @@ impl<'a> Assembly<'a> {
             let names = [alias, &self.krate(other).name, self.krate(other).library_name()];
             Some((other, heads.iter().find(|head| names.contains(&head.name()))?.start))
         };
-        self.krate(part).dependencies.iter().filter_map(mention).collect()
+        self.krate(id).dependencies.iter().filter_map(mention).collect()
     }
 }

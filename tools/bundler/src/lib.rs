@@ -31,8 +31,7 @@ pub use paste::{Bundle, is_paste};
 pub use rustc::fault::MachineFault;
 
 use anyhow::Result;
-use rustc::externs;
-use shrink::{Refusal, Shrunk};
+use shrink::Pruned;
 use std::path::{Path, PathBuf};
 
 /// An error means that no paste can be made. A solution that does not compile still gives a bundle,
@@ -40,31 +39,8 @@ use std::path::{Path, PathBuf};
 pub fn bundle(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
     options.validate(crates)?;
     let mut files: Vec<PathBuf> = Vec::new();
-    let Shrunk { assembly, compiler, .. } = assemble(crates, solution, options, &mut files)?;
-    paste::emit(&assembly, compiler, solution, options, files)
-}
-
-fn assemble<'a>(
-    crates: &'a Crates,
-    solution: &Path,
-    options: &Options,
-    files: &mut Vec<PathBuf>,
-) -> Result<Shrunk<'a>> {
-    let mut assembly = read::read(crates, solution, options, files)?;
+    let mut assembly = read::read(crates, solution, options, &mut files)?;
     join::join(&mut assembly)?;
-    shrink::shrink(&assembly, options).or_else(|error| {
-        // With that crate built by cargo, rustc can tell whether the solution really reaches it.
-        let Some(&Refusal { suspect: Some(suspect), .. }) = error.downcast_ref() else {
-            return Err(error);
-        };
-        let mut options: Options = options.clone();
-        options.exclude.push(crates.all[&suspect].name.clone());
-        match assemble(crates, solution, &options, files) {
-            Ok(shrunk) if !externs::named_by(&shrunk.assembly)?.contains(&suspect) => Ok(shrunk),
-            // These errors are the solution's own, since it now has that crate.
-            Ok(shrunk) if !shrunk.compiles => Ok(shrunk),
-            Err(other) if other.is::<Refusal>() => Err(other),
-            _ => Err(error),
-        }
-    })
+    let Pruned { assembly, compiler, .. } = shrink::shrink(&assembly, options)?;
+    paste::emit(&assembly, compiler, solution, options, files)
 }

@@ -60,6 +60,11 @@ impl Crate {
         if let Root::Refused(reason) = self.root { Some(reason) } else { None }
     }
 
+    /// The name under which rustc is given it, if it is refused.
+    pub fn extern_name(&self) -> String {
+        format!("refused_{}", self.name)
+    }
+
     /// Whether it is code that the user can change, and that is bundled as far as it goes.
     pub fn is_users(&self) -> bool {
         self.is_own || (!self.is_published() && self.refusal().is_none())
@@ -96,7 +101,7 @@ impl Crates {
             found.iter().map(|(_, name)| (name.clone(), CrateId::Library(0))).collect();
         let (mut all, mut names) = (BTreeMap::new(), HashSet::new());
         let mut next = Some((CrateId::Solution, own, String::new()));
-        while let Some((part, id, mut name)) = next {
+        while let Some((crate_id, id, mut name)) = next {
             for edge in bundled.dependencies(id) {
                 let known = found.iter().position(|(other, _)| **other == edge.pkg);
                 dependencies
@@ -112,7 +117,7 @@ impl Crates {
             let features = Features { on: bundled.features(id), on_locally: local.features(id) };
             let (is_own, dependencies) = (id == own, std::mem::take(&mut dependencies));
             let index: usize = all.len();
-            all.insert(part, Crate { name, root, package, is_own, features, dependencies });
+            all.insert(crate_id, Crate { name, root, package, is_own, features, dependencies });
             next = found.get(index).map(|(id, name)| (CrateId::Library(index), *id, name.clone()));
         }
         Ok(Self { project, all })
@@ -122,13 +127,13 @@ impl Crates {
         self.all.values().skip(1)
     }
 
-    /// A part, and all that it depends on through the crates that pass a test.
+    /// A crate, and all that it depends on through the crates that pass a test.
     pub(crate) fn closure(
         &self,
-        part: CrateId,
+        start: CrateId,
         passes: impl Fn(CrateId) -> bool,
     ) -> BTreeSet<CrateId> {
-        let (mut found, mut pending) = (BTreeSet::new(), vec![part]);
+        let (mut found, mut pending) = (BTreeSet::new(), vec![start]);
         while let Some(next) = pending.pop() {
             if passes(next) && found.insert(next) {
                 pending.extend(self.all[&next].dependencies.values());

@@ -14,14 +14,14 @@ const CHANGES: [&str; 4] =
 
 pub fn warnings_about_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Warning>> {
     let edition = compiler.edition;
-    let is_newer = |part: CrateId| assembly.krate(part).year() > edition.year();
+    let is_newer = |id: CrateId| assembly.krate(id).year() > edition.year();
     if !assembly.parts().any(is_newer) {
         return Ok(Vec::new());
     }
     let (lexed, whole) = (assembly.lex()?, Question::whole(assembly)?);
     let diagnosis = whole.ask(compiler, edition.year(), &super::lint_arguments(2024))?;
     let error = diagnosis.first_error().and_then(|(_, span)| whole.place_of(span));
-    if let Some(place) = error.filter(|&(part, _)| is_newer(part)) {
+    if let Some(place) = error.filter(|&(id, _)| is_newer(id)) {
         let text =
             format!("this code is written in edition 2024, and does not compile in {edition}");
         return Ok(vec![assembly.warning(place, text)]);

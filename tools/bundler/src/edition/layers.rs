@@ -16,25 +16,24 @@ pub fn ask<'a>(
     older: u16,
     newer: u16,
 ) -> Result<Vec<(Question<'a>, Diagnosis)>> {
-    let (home, year_of) = (&assembly.home, |part: CrateId| assembly.krate(part).year().max(older));
+    let (home, year_of) = (&assembly.home, |id: CrateId| assembly.krate(id).year().max(older));
     let mut left: Vec<CrateId> = assembly.parts().collect();
     let whole = Question::whole(assembly)?;
     let diagnosis = whole.ask(compiler, older, &lint_arguments(newer))?;
-    if diagnosis.compiles || left.iter().all(|&part| year_of(part) == older) {
+    if diagnosis.compiles || left.iter().all(|&id| year_of(id) == older) {
         return Ok(vec![(whole, diagnosis)]);
     }
 
     let (scratch, mut answers) = (scratch(&compiler.work_folder)?, Vec::new());
     let folder = std::path::absolute(scratch.path())?.display().to_string();
-    while left.iter().any(|&part| year_of(part) == older) {
-        let needs = |part: CrateId| -> BTreeSet<u16> {
-            assembly.visible(part).into_iter().filter(|p| left.contains(p)).map(year_of).collect()
+    while left.iter().any(|&id| year_of(id) == older) {
+        let needs = |id: CrateId| -> BTreeSet<u16> {
+            assembly.visible(id).into_iter().filter(|p| left.contains(p)).map(year_of).collect()
         };
-        let ready: Vec<CrateId> =
-            left.iter().copied().filter(|&part| needs(part).len() == 1).collect();
+        let ready: Vec<CrateId> = left.iter().copied().filter(|&id| needs(id).len() == 1).collect();
         let year: u16 = year_of(ready[0]);
-        let layer: Vec<CrateId> = ready.into_iter().filter(|&part| year_of(part) == year).collect();
-        left.retain(|part| !layer.contains(part));
+        let layer: Vec<CrateId> = ready.into_iter().filter(|&id| year_of(id) == year).collect();
+        left.retain(|id| !layer.contains(id));
 
         let mut arguments: Vec<String> = lint_arguments(newer);
         arguments.extend([

@@ -30,7 +30,7 @@ fn macros_given_new_expressions(calls: &Calls) -> Vec<(CrateId, Range<usize>)> {
     for (_, expansion) in calls.made.values() {
         if expansion.arguments.iter().any(|group| has_new_expression(&group.children)) {
             let macros = calls.expanded(expansion);
-            given.extend(macros.map(|found| (found.part, found.definition.body.range())));
+            given.extend(macros.map(|found| (found.owner, found.definition.body.range())));
         }
     }
     given
@@ -55,18 +55,16 @@ fn has_new_expression(list: &[Token]) -> bool {
 /// Whether a finding is of no consequence. `given` are the [macros_given_new_expressions].
 fn is_noise(
     finding: &Diagnostic,
-    (part, offset): Place,
+    (id, offset): Place,
     assembly: &Assembly,
     given: &[(CrateId, Range<usize>)],
 ) -> bool {
     match finding.code.as_ref().map_or("", |lint| &lint.code) {
-        EXPR_FRAGMENT => {
-            !given.iter().any(|(owner, body)| *owner == part && body.contains(&offset))
-        }
+        EXPR_FRAGMENT => !given.iter().any(|(owner, body)| *owner == id && body.contains(&offset)),
         // Generic code draws these for any type that might have a `Drop`. A note points at each real one.
         "if_let_rescope" | "tail_expr_drop_order" => {
             let mut notes = finding.children.iter().filter(|c| c.level == DiagnosticLevel::Note);
-            assembly.krate(part).is_published()
+            assembly.krate(id).is_published()
                 || (notes.all(|note| note.spans.is_empty()) && !assembly.users_write(&["Drop"]))
         }
         // The last is `unsafe_op_in_unsafe_fn`, which is only a warning in 2024 too.

@@ -54,18 +54,16 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pl
         return Ok(Vec::new());
     }
     let sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
-    let mut parts: Vec<CrateId> = assembly.parts().collect();
-    if let Some(found) = ask(assembly, compiler, &parts, sites.iter().collect())? {
+    let mut ids: Vec<CrateId> = assembly.parts().collect();
+    if let Some(found) = ask(assembly, compiler, &ids, sites.iter().collect())? {
         return Ok(found);
     }
     // The lint speaks in 2021, and the newer code does not parse there.
-    parts.retain(|&part| {
-        assembly.visible(part).iter().all(|&used| assembly.krate(used).year() < 2024)
-    });
-    let found: Option<Vec<Place>> = ask(assembly, compiler, &parts, sites.iter().collect())?;
+    ids.retain(|&id| assembly.visible(id).iter().all(|&used| assembly.krate(used).year() < 2024));
+    let found: Option<Vec<Place>> = ask(assembly, compiler, &ids, sites.iter().collect())?;
     let has_guard: bool = has_trial || assembly.users_write(&["Deref"]);
     let is_unseen = |site: &&Site| {
-        let was_asked: bool = found.is_some() && parts.contains(&site.place.0);
+        let was_asked: bool = found.is_some() && ids.contains(&site.place.0);
         (site.within == Within::Macro && site.scrutinee.is_some()) || (has_guard && !was_asked)
     };
     let unseen = sites.iter().filter(is_unseen).map(|site| site.place);
@@ -76,24 +74,23 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pl
 fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
-    parts: &[CrateId],
+    ids: &[CrateId],
     mut sites: Vec<&Site>,
 ) -> Result<Option<Vec<Place>>> {
     if sites.is_empty() {
         return Ok(Some(Vec::new()));
     }
     let mut changes = Changes::new();
-    for (number, Site { place: (part, start), scrutinee, .. }) in sites.iter().enumerate() {
+    for (number, Site { place: (id, start), scrutinee, .. }) in sites.iter().enumerate() {
         let witness = format!("let {WITNESS}{number}: ::std::boxed::Box<dyn Send> = Box::new(());");
-        changes.entry(*part).or_default().extend(match scrutinee.clone() {
+        changes.entry(*id).or_default().extend(match scrutinee.clone() {
             Some(Range { start, end }) => {
                 vec![(start..start, format!("*{{ {witness} &(")), (end..end, ") }".to_owned())]
             }
             None => vec![(start + 1..start + 1, witness)],
         });
     }
-    let question =
-        Question::of(assembly, parts, &format!("pub mod {} {{", assembly.home), changes)?;
+    let question = Question::of(assembly, ids, &format!("pub mod {} {{", assembly.home), changes)?;
     let arguments = [super::lint_arguments(2024), vec!["--crate-type=lib".to_owned()]].concat();
     let diagnosis = question.ask(compiler, 2021, &arguments)?;
     let number_at = |span: &DiagnosticSpan| {
@@ -105,7 +102,7 @@ fn ask(
         // Braces that take no `let`, such as some that a macro is given, are no block.
         let Some(number) = error.spans.iter().find_map(number_at) else { return Ok(None) };
         sites.remove(number);
-        return ask(assembly, compiler, parts, sites);
+        return ask(assembly, compiler, ids, sites);
     }
     let site_at = |span: &DiagnosticSpan| sites.get(number_at(span)?);
     // A note points at each destructor that rustc can name. It cannot name that of an `impl Deref`.
@@ -123,19 +120,16 @@ fn ask(
 
 fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<Site>> {
     let mut sites: Vec<Site> = Vec::new();
-    for (&part, tokens) in
-        assembly.lex()?.iter().filter(|(part, _)| is_wanted(assembly.krate(**part)))
-    {
-        find_sites(part, tokens, Within::Block, &mut sites);
+    for (&id, tokens) in assembly.lex()?.iter().filter(|(id, _)| is_wanted(assembly.krate(**id))) {
+        find_sites(id, tokens, Within::Block, &mut sites);
     }
     Ok(sites)
 }
 
-fn find_sites(part: CrateId, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
+fn find_sites(id: CrateId, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
     for (index, token) in tokens.iter().enumerate() {
         let is_operand = || is_operand(tokens, index, within == Within::Block);
-        let mut add =
-            |scrutinee| sites.push(Site { place: (part, token.start), scrutinee, within });
+        let mut add = |scrutinee| sites.push(Site { place: (id, token.start), scrutinee, within });
         if let Some((scrutinee, otherwise)) = if_let(&tokens[index..]) {
             if has_call(scrutinee) && (has_call(otherwise) || is_operand()) {
                 add(Some(range_of(scrutinee)));
@@ -153,7 +147,7 @@ fn find_sites(part: CrateId, tokens: &[Token], within: Within, sites: &mut Vec<S
             Kind::Braces => Within::Block,
             _ => Within::List,
         };
-        find_sites(part, &token.children, inner, sites);
+        find_sites(id, &token.children, inner, sites);
     }
 }
 

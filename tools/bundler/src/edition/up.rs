@@ -22,7 +22,7 @@ type Suggestion = Vec<(CrateId, Range<usize>, String)>;
 pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     let goal: u16 = compiler.edition.year();
     for (older, newer) in [(2018, 2021), (2021, 2024)] {
-        let has_older_code = assembly.parts().any(|part| assembly.krate(part).year() <= older);
+        let has_older_code = assembly.parts().any(|id| assembly.krate(id).year() <= older);
         for _ in (0..MAX_ROUNDS).filter(|_| has_older_code && newer <= goal) {
             let (suggestions, warnings) = advice(assembly, compiler, older, newer)?;
             assembly.warnings.extend(warnings);
@@ -34,7 +34,7 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     if goal < 2024 {
         return Ok(());
     }
-    let is_older = |part: CrateId| assembly.krate(part).year() < goal;
+    let is_older = |id: CrateId| assembly.krate(id).year() < goal;
     if assembly.parts().any(is_older) && !assembly.parts().all(is_older) {
         mend_patterns(assembly, compiler)?;
     }
@@ -57,7 +57,7 @@ fn mend_patterns(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     };
     let errors = diagnosis.errors().filter(|error| error.children.iter().any(is_for_pattern));
     let mut mends: Vec<Suggestion> = errors.filter_map(|error| suggestion(error, &whole)).collect();
-    mends.retain(|all| all.iter().all(|(part, ..)| assembly.krate(*part).year() < 2024));
+    mends.retain(|all| all.iter().all(|(id, ..)| assembly.krate(*id).year() < 2024));
     apply(assembly, mends);
     Ok(())
 }
@@ -65,7 +65,7 @@ fn mend_patterns(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
 /// `static mut` has no suggestion, and an `extern` block may be for another system than this one.
 fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
     let (mut changes, mut has_static_mut) = (Suggestion::new(), false);
-    for (&part, tokens) in lexed {
+    for (&id, tokens) in lexed {
         walk(tokens, &mut |list, index| match &list[index..] {
             [Token { text: "static", .. }, Token { text: "mut" | "$", .. }, ..] => {
                 has_static_mut = true
@@ -73,7 +73,7 @@ fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
             [Token { text: "extern", start, .. }, _, Token { kind: Kind::Braces, .. }, ..]
                 if text_before(list, index) != "unsafe" =>
             {
-                changes.push((part, *start..*start, "unsafe ".to_owned()));
+                changes.push((id, *start..*start, "unsafe ".to_owned()));
             }
             _ => {}
         });
@@ -94,16 +94,16 @@ fn advice(
     let (mut suggestions, mut warnings) = (Vec::new(), Vec::new());
     for (question, diagnosis) in layers::ask(assembly, compiler, older, newer)? {
         for (lint, finding, span) in diagnosis.findings() {
-            let Some(place @ (part, _)) = question.place_of(span) else { continue };
+            let Some(place @ (id, _)) = question.place_of(span) else { continue };
             if finding.level != DiagnosticLevel::Warning
-                || assembly.krate(part).year() > older
+                || assembly.krate(id).year() > older
                 || is_noise(finding, place, assembly, &given)
             {
                 continue;
             }
             if lint == "keyword_idents_2024" {
                 // A word that is only ever shown may keep its spelling.
-                if is_stringified(&lexed[&part], place.1) {
+                if is_stringified(&lexed[&id], place.1) {
                     continue;
                 } else if may_be_stringified(&calls, place) {
                     let text: &str =
@@ -134,10 +134,10 @@ fn suggestion(finding: &Diagnostic, question: &Question) -> Option<Suggestion> {
     let suggests = |help: &&Diagnostic| help.spans.iter().any(is_whole);
     let mut replacements = Suggestion::new();
     for span in &finding.children.iter().find(suggests)?.spans {
-        let (part, start) =
+        let (id, start) =
             question.place_of(span).filter(|_| span.file_name == question.file_name)?;
         let end: usize = start + (span.byte_end - span.byte_start) as usize;
-        replacements.push((part, start..end, span.suggested_replacement.clone()?));
+        replacements.push((id, start..end, span.suggested_replacement.clone()?));
     }
     Some(replacements)
 }
@@ -146,9 +146,9 @@ fn suggestion(finding: &Diagnostic, question: &Question) -> Option<Suggestion> {
 fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
     let (mut taken, mut is_complete) = (Suggestion::new(), true);
     for suggestion in suggestions {
-        let touches = |(part, range, _): &(CrateId, Range<usize>, String)| {
+        let touches = |(id, range, _): &(CrateId, Range<usize>, String)| {
             taken.iter().any(|(p, other, _)| {
-                p == part && other.start <= range.end && range.start <= other.end
+                p == id && other.start <= range.end && range.start <= other.end
             })
         };
         if suggestion.iter().any(touches) {
@@ -157,10 +157,9 @@ fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
             taken.extend(suggestion);
         }
     }
-    for part in taken.iter().map(|(part, ..)| *part).collect::<BTreeSet<CrateId>>() {
-        let own = taken.iter().filter(|(owner, ..)| *owner == part);
-        assembly
-            .edit(part, own.map(|(_, range, text)| Edit::replace(range.clone(), text)).collect());
+    for id in taken.iter().map(|(id, ..)| *id).collect::<BTreeSet<CrateId>>() {
+        let own = taken.iter().filter(|(owner, ..)| *owner == id);
+        assembly.edit(id, own.map(|(_, range, text)| Edit::replace(range.clone(), text)).collect());
     }
     is_complete
 }
@@ -172,9 +171,9 @@ fn is_stringified(tokens: &[Token], offset: usize) -> bool {
     !find(tokens, is_around).is_empty()
 }
 
-fn may_be_stringified(calls: &Calls, (part, offset): Place) -> bool {
+fn may_be_stringified(calls: &Calls, (id, offset): Place) -> bool {
     calls.made.iter().any(|(&(caller, _), (call, expansion))| {
-        caller == part
+        caller == id
             && call.arguments.range().contains(&offset)
             && calls.writes(expansion, |list, index| list[index].text == "stringify")
     })

@@ -21,14 +21,13 @@ pub type Exports<'a> = BTreeMap<(CrateId, &'a str), Export>;
 
 pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
     let (mut exports, mut taken) = (Exports::new(), HashSet::new());
-    for found in calls.macros.iter().filter(|found| found.part != CrateId::Solution) {
-        let (part, definition, name) =
-            (found.part, &found.definition, found.definition.name.name());
+    for found in calls.macros.iter().filter(|found| found.owner != CrateId::Solution) {
+        let (id, definition, name) = (found.owner, &found.definition, found.definition.name.name());
         if definition.export.is_none() || definition.is_generated {
             continue;
         }
-        let export = exports.entry((part, name)).or_insert_with(|| {
-            let mut renamed = format!("{}_{name}", assembly.krate(part).name);
+        let export = exports.entry((id, name)).or_insert_with(|| {
+            let mut renamed = format!("{}_{name}", assembly.krate(id).name);
             while assembly.source(CrateId::Solution).has_word(&renamed)
                 || !taken.insert(renamed.clone())
             {
@@ -41,12 +40,12 @@ pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
     exports
 }
 
-pub fn rename(part: CrateId, exports: &Exports, scopes: &Scopes, calls: &Calls) -> Vec<Edit> {
+pub fn rename(id: CrateId, exports: &Exports, scopes: &Scopes, calls: &Calls) -> Vec<Edit> {
     let mut edits: Vec<Edit> = Vec::new();
-    for found in calls.macros.iter().filter(|m| m.part == part && part != CrateId::Solution) {
+    for found in calls.macros.iter().filter(|m| m.owner == id && id != CrateId::Solution) {
         let (name, body) = (found.definition.name, found.definition.body);
         let mut is_local: bool = false;
-        match (found.definition.export, exports.get(&(part, name.name()))) {
+        match (found.definition.export, exports.get(&(id, name.name()))) {
             (None, _) => {}
             (Some(attribute), Some(export)) if !found.definition.is_generated => {
                 is_local = found.definition.has_local_helpers();
@@ -64,16 +63,16 @@ pub fn rename(part: CrateId, exports: &Exports, scopes: &Scopes, calls: &Calls) 
         });
         for helper in helpers {
             // One that the crate only passes on is at its top too.
-            let path: String = match exports.get(&(part, helper.name())) {
+            let path: String = match exports.get(&(id, helper.name())) {
                 Some(export) => format!("$crate::{}", export.renamed),
-                None => format!("${}::{}", scopes.path(part).join("::"), helper.text),
+                None => format!("${}::{}", scopes.path(id).join("::"), helper.text),
             };
             edits.push(Edit::replace(helper.range(), path));
         }
         // This path is shorter than the one through the crate's module.
         walk(&body.children, &mut |list, index| {
             if let [Token { text: "$crate", start, .. }, _, name, ..] = &list[index..]
-                && let Some(export) = exports.get(&(part, name.name()))
+                && let Some(export) = exports.get(&(id, name.name()))
                 && is_macro_call(list, index + 2)
             {
                 edits

@@ -26,7 +26,7 @@ pub fn rewrite<'a>(
     let macro_uses = (0..top.body.len()).filter_map(|i| MacroUse::at(top, i, scopes)).collect();
     let mut walker =
         Walker { top, exports, scopes, calls, macro_uses, in_scope: Vec::new(), changes };
-    for &(_, name) in exports.keys().filter(|(owner, _)| *owner == top.part) {
+    for &(_, name) in exports.keys().filter(|(owner, _)| *owner == top.owner) {
         walker.import(top, "pub use", name, Found::InText { hides_another: false });
     }
     walker.module(top);
@@ -45,7 +45,7 @@ struct Walker<'w, 'a> {
 
 /// A `#[macro_use] extern crate`.
 struct MacroUse<'a> {
-    part: CrateId,
+    owner: CrateId,
     /// The names that it is limited to, if any.
     listed: Vec<&'a str>,
     /// The macros of a crate that is refused or left to the judge, which `calls` does not know.
@@ -55,12 +55,12 @@ struct MacroUse<'a> {
 impl<'a> MacroUse<'a> {
     fn at(top: Module<'a>, index: usize, scopes: &Scopes) -> Option<Self> {
         let (assembly, name) = (scopes.assembly, extern_crate(top.body, index)?.1);
-        let part: CrateId = *assembly.krate(top.part).dependencies.get(name)?;
+        let id: CrateId = *assembly.krate(top.owner).dependencies.get(name)?;
         let listed = words(attributes_named(top.body, index, "macro_use").next()?.arguments());
-        let krate = assembly.krate(part);
-        let is_unpasted: bool = krate.refusal().is_some() || assembly.left_to_judge.contains(&part);
+        let krate = assembly.krate(id);
+        let is_unpasted: bool = krate.refusal().is_some() || assembly.left_to_judge.contains(&id);
         let unpasted = is_unpasted.then(|| read::macros_of(krate).unwrap_or_default());
-        Some(Self { part, listed, unpasted })
+        Some(Self { owner: id, listed, unpasted })
     }
 }
 
@@ -122,13 +122,13 @@ impl<'w, 'a> Walker<'w, 'a> {
             } else if token.text == "use" {
                 self.pass_on(tokens, index);
             } else if text_at(tokens, index + 1) == "!"
-                && let Some((call, expansion)) = self.calls.made.get(&(module.part, token.start))
+                && let Some((call, expansion)) = self.calls.made.get(&(module.owner, token.start))
             {
                 if self.calls.writes(expansion, |list, index| list[index].text == "mod") {
                     self.spell_out(call);
                 }
-                if module.part != CrateId::Solution && std::ptr::eq(tokens, module.body) {
-                    let defined = self.calls.defined_by((module.part, token.start)).into_iter();
+                if module.owner != CrateId::Solution && std::ptr::eq(tokens, module.body) {
+                    let defined = self.calls.defined_by((module.owner, token.start)).into_iter();
                     needs.written.extend(
                         defined.filter_map(|(name, is_exported)| is_exported.then_some(name)),
                     );
@@ -144,16 +144,16 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// No import reaches a module that a macro writes, so the calls that may end up there get paths.
     fn spell_out(&mut self, outer: &Call<'a>) {
-        let (part, calls) = (self.top.part, self.calls);
+        let (id, calls) = (self.top.owner, self.calls);
         let passed = find(&outer.arguments.children, is_macro_call);
         for token in passed.into_iter().chain([outer.name]) {
-            let Some((call, expansion)) = calls.made.get(&(part, token.start)) else { continue };
+            let Some((call, expansion)) = calls.made.get(&(id, token.start)) else { continue };
             let macros = calls.expanded(expansion);
-            let helpers = macros.flat_map(|m| m.calls.iter().map(|helper| (m.part, helper)));
-            for (owner, inner) in helpers.chain([(part, call)]).filter(|(_, c)| c.is_bare) {
+            let helpers = macros.flat_map(|m| m.calls.iter().map(|helper| (m.owner, helper)));
+            for (owner, inner) in helpers.chain([(id, call)]).filter(|(_, c)| c.is_bare) {
                 let name: &str = inner.name.name();
                 let Some(path) = self.path(name, self.look_up(name)) else { continue };
-                if owner == part {
+                if owner == id {
                     self.changes.edits.push(Edit::replace(inner.name.range(), path));
                 } else if token.start != outer.name.start {
                     self.doubt_helper(token, name);
@@ -165,7 +165,9 @@ impl<'w, 'a> Walker<'w, 'a> {
     fn doubt_helper(&mut self, call: &Token, helper: &str) {
         let text =
             format!("`{}!` calls `{helper}!`, which may be another macro in the paste", call.text);
-        self.changes.warnings.push(self.scopes.assembly.warning((self.top.part, call.start), text));
+        self.changes
+            .warnings
+            .push(self.scopes.assembly.warning((self.top.owner, call.start), text));
     }
 
     fn look_up(&self, name: &'a str) -> Found {
@@ -182,25 +184,25 @@ impl<'w, 'a> Walker<'w, 'a> {
     /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
     fn macro_use(&self, name: &'a str) -> Option<CrateId> {
         let is_known: bool = self.calls.named.contains_key(name);
+        let is_refused = |id: CrateId| self.scopes.assembly.krate(id).refusal().is_some();
         let is_offered = |used: &&MacroUse| match &used.unpasted {
-            None => is_known && self.scopes.offers_macro(used.part, name),
-            Some(macros) if is_known || standard::is_macro(name) => macros.contains(name),
-            // The judge's crate has the macros that no other one has, however it came by them.
-            Some(_) => {
-                self.scopes.assembly.left_to_judge.contains(&used.part)
-                    && self.top.part != CrateId::Solution
+            None => is_known && self.scopes.offers_macro(used.owner, name),
+            Some(macros) if is_known || standard::is_macro(name) || is_refused(used.owner) => {
+                macros.contains(name)
             }
+            // The judge's crate has the macros that no other one has, however it came by them.
+            Some(_) => self.top.owner != CrateId::Solution,
         };
         let all = self.macro_uses.iter().rev();
         let mut listing = all.filter(|used| used.listed.is_empty() || used.listed.contains(&name));
-        Some(listing.find(is_offered)?.part)
+        Some(listing.find(is_offered)?.owner)
     }
 
     /// Rewrites `use name;` where that passes on a macro which is renamed.
     fn pass_on(&mut self, tokens: &[Token<'a>], index: usize) {
         for import in imports::at(tokens, index) {
             if let [name] = import.segments[..]
-                && !self.scopes.crates.contains_key(&(self.top.part, name))
+                && !self.scopes.crates.contains_key(&(self.top.owner, name))
                 && let Some(path) = self.path(name, self.look_up(name))
             {
                 let text = format!("{path} as {}", import.rename.unwrap_or(name));
@@ -220,7 +222,7 @@ impl<'w, 'a> Walker<'w, 'a> {
         let is_served: bool = if has_import {
             let namesakes = self.calls.named.get(name).into_iter().flatten();
             let mut namesakes = namesakes.map(|&index| &self.calls.macros[index]);
-            has_alias || namesakes.all(|m| m.part == module.part && m.definition.export.is_some())
+            has_alias || namesakes.all(|m| m.owner == module.owner && m.definition.export.is_some())
         } else {
             lookups.iter().all(|lookup| self.path(name, lookup.found) == path)
         };
@@ -272,6 +274,6 @@ impl<'w, 'a> Walker<'w, 'a> {
     }
 
     fn own(&self, name: &'a str) -> Option<&'w Export> {
-        self.exports.get(&(self.top.part, name))
+        self.exports.get(&(self.top.owner, name))
     }
 }

@@ -20,14 +20,12 @@ use std::cell::LazyCell;
 
 pub fn join(assembly: &mut Assembly) -> Result<()> {
     let mut glue = Source::default();
-    for (part, Changes { mut edits, imports, warnings }) in changes(assembly)? {
-        match part {
+    for (id, Changes { mut edits, imports, warnings }) in changes(assembly)? {
+        match id {
             CrateId::Solution => glue.push_str(&imports),
-            _ => {
-                edits.push(Edit::insert(assembly.source(part).text().len(), format!("\n{imports}")))
-            }
+            _ => edits.push(Edit::insert(assembly.source(id).text().len(), format!("\n{imports}"))),
         }
-        assembly.edit(part, edits);
+        assembly.edit(id, edits);
         assembly.warnings.extend(warnings);
     }
     assembly.glue = Some(glue);
@@ -45,12 +43,13 @@ fn changes(assembly: &Assembly) -> Result<Vec<(CrateId, Changes)>> {
     let exports = exports::find_all(assembly, &calls);
 
     let mut all: Vec<(CrateId, Changes)> = Vec::new();
-    for (&part, tokens) in &lexed {
-        let (top, mut changes) = (Module { part, body: tokens, braces: None }, Changes::default());
-        changes.edits = exports::rename(part, &exports, &scopes, &calls);
+    for (&id, tokens) in &lexed {
+        let (top, mut changes) =
+            (Module { owner: id, body: tokens, braces: None }, Changes::default());
+        changes.edits = exports::rename(id, &exports, &scopes, &calls);
         lookups::rewrite(top, &exports, &scopes, &calls, &mut changes);
         paths::rewrite(top, &scopes, &calls, &mut changes);
-        all.push((part, changes));
+        all.push((id, changes));
     }
     Ok(all)
 }
@@ -67,7 +66,7 @@ impl Changes {
     /// Adds an import at the end of a module.
     fn import(&mut self, module: Module, item: &str) {
         let allow =
-            if module.part == CrateId::Solution { "#[allow(unused_imports)]\n" } else { "" };
+            if module.owner == CrateId::Solution { "#[allow(unused_imports)]\n" } else { "" };
         match module.braces {
             Some(braces) => {
                 self.edits.push(Edit::insert(braces.end() - 1, format!("{allow}{item}\n")))

@@ -14,10 +14,10 @@ use crate::syntax::tokens::{
 use std::collections::BTreeSet;
 
 pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, calls: &Calls<'a>, changes: &mut Changes) {
-    let macros: Vec<&Macro> = calls.macros.iter().filter(|m| m.part == top.part).collect();
-    let mut paths = Paths { part: top.part, scopes, calls, macros, changes };
+    let macros: Vec<&Macro> = calls.macros.iter().filter(|m| m.owner == top.owner).collect();
+    let mut paths = Paths { owner: top.owner, scopes, calls, macros, changes };
     paths.module(top);
-    let passed = scopes.passed.range((top.part, "")..).take_while(|(part, _)| *part == top.part);
+    let passed = scopes.passed.range((top.owner, "")..).take_while(|(id, _)| *id == top.owner);
     let passed: Vec<Import> = passed.map(|(_, name)| paths.import(name)).collect();
     if !passed.is_empty() {
         let (name, passed) = (scopes.passed_module(), imports::print(&passed));
@@ -29,7 +29,7 @@ pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, calls: &Calls<'a>, chan
 }
 
 struct Paths<'p, 'a> {
-    part: CrateId,
+    owner: CrateId,
     scopes: &'p Scopes<'a>,
     calls: &'p Calls<'a>,
     macros: Vec<&'p Macro<'a>>,
@@ -57,23 +57,23 @@ impl<'p, 'a> Paths<'p, 'a> {
         if let Some(passed) = module.braces.and_then(|braces| self.passed_to_macro_at(braces)) {
             self.changes.import(module, &format!("use {passed}::*;"));
         } else if let Some(passed) =
-            self.passed_by(self.part).filter(|_| !named.as_arguments.is_empty())
+            self.passed_by(self.owner).filter(|_| !named.as_arguments.is_empty())
         {
             self.changes.import(module, &format!("pub use {passed}::*;"));
         }
     }
 
     fn import(&self, name: &'a str) -> Import<'a> {
-        let segments: Vec<&str> = self.scopes.path(self.scopes.crates[&(self.part, name)]);
+        let segments: Vec<&str> = self.scopes.path(self.scopes.crates[&(self.owner, name)]);
         let rename = Some(name).filter(|name| segments.last() != Some(name));
         Import { segments, rename: rename.map(escaped), start: 0, end: 0 }
     }
 
-    /// The path of the module with the crates that a part passes to macros, if it passes any.
-    fn passed_by(&self, part: CrateId) -> Option<String> {
+    /// The path of the module with the crates that a crate passes to macros, if it passes any.
+    fn passed_by(&self, id: CrateId) -> Option<String> {
         let path =
-            || format!("{}::{}", self.scopes.path(part).join("::"), self.scopes.passed_module());
-        self.scopes.passed.iter().any(|(other, _)| *other == part).then(path)
+            || format!("{}::{}", self.scopes.path(id).join("::"), self.scopes.passed_module());
+        self.scopes.passed.iter().any(|(other, _)| *other == id).then(path)
     }
 
     fn passed_to_macro_at(&self, token: &Token) -> Option<String> {
@@ -108,7 +108,7 @@ impl<'p, 'a> Paths<'p, 'a> {
                 self.imports(module, tokens, index);
                 self.word(module, tokens, index, named);
                 if tokens::is_macro_call(tokens, index) {
-                    let place: Place = (self.part, token.start);
+                    let place: Place = (self.owner, token.start);
                     named.as_arguments.extend(self.scopes.passed_at(self.calls, place, false));
                     named.in_paths.extend(self.left_to_caller(place));
                 }
@@ -131,30 +131,30 @@ impl<'p, 'a> Paths<'p, 'a> {
             (&tokens[index], text_before(tokens, index), text_at(tokens, index + 1));
         let is_absolute = before == "::" && is_leading_colons(tokens, index - 1);
         let is_renamed_top = matches!(token.text, "crate" | "$crate") && before == "use";
-        let is_library: bool = self.part != CrateId::Solution;
+        let is_library: bool = self.owner != CrateId::Solution;
 
-        let stays_here = |found: &Macro| found.callers.iter().all(|&(part, _)| part == self.part);
+        let stays_here = |found: &Macro| found.callers.iter().all(|&(id, _)| id == self.owner);
         if token.text == "pub"
             && matches!(after, "(crate)" | "(in crate)")
             && is_library
             && self.exported_at(token).is_none_or(stays_here)
         {
             // A method or field that others could see now would hide the one that they meant.
-            let scope = format!("(in {})", self.scopes.path(self.part).join("::"));
+            let scope = format!("(in {})", self.scopes.path(self.owner).join("::"));
             self.changes.edits.push(Edit::replace(tokens[index + 1].range(), scope));
         }
         if !(is_head(tokens, index) || is_absolute || is_renamed_top) {
             return;
         }
-        if let Some(part) = self.meaning(token, is_absolute) {
+        if let Some(id) = self.meaning(token, is_absolute) {
             let sign: &str = if token.text == "$crate" { "$" } else { "" };
             let range = tokens[index - usize::from(is_absolute)].start..token.end();
             self.changes
                 .edits
-                .push(Edit::replace(range, sign.to_owned() + &self.scopes.path(part).join("::")));
+                .push(Edit::replace(range, sign.to_owned() + &self.scopes.path(id).join("::")));
         } else if self.krate(token.name()).is_some() {
             named.in_paths.insert(token.name());
-        } else if self.scopes.std_crates.contains(&(self.part, token.text))
+        } else if self.scopes.std_crates.contains(&(self.owner, token.text))
             && (is_absolute
                 || module.braces.is_none()
                 || !self.scopes.has(module, token.text, Namespace::Type))
@@ -172,7 +172,7 @@ impl<'p, 'a> Paths<'p, 'a> {
             let heads =
                 tokens::find(&found.definition.body.children, is_head).into_iter().map(Token::name);
             names.extend(heads.filter(|name| {
-                [self.part, found.part].iter().any(|&part| self.scopes.may_be_hidden(part, name))
+                [self.owner, found.owner].iter().any(|&id| self.scopes.may_be_hidden(id, name))
                     && self.krate(name).is_some()
             }));
         }
@@ -181,21 +181,21 @@ impl<'p, 'a> Paths<'p, 'a> {
 
     /// The crate that the first word of a path leads to, if no import can take it there.
     fn meaning(&mut self, word: &Token<'a>, is_absolute: bool) -> Option<CrateId> {
-        let (scopes, own) = (self.scopes, self.part);
+        let (scopes, own) = (self.scopes, self.owner);
         let in_macro = self.macros.iter().any(|m| m.definition.body.range().contains(&word.start));
         let is_hidden =
-            |part: CrateId, name| [part, own].iter().any(|&p| scopes.may_be_hidden(p, name));
-        let meaning_for = |part: CrateId| match word.name() {
+            |id: CrateId, name| [id, own].iter().any(|&p| scopes.may_be_hidden(p, name));
+        let meaning_for = |id: CrateId| match word.name() {
             "$crate" => Some(own),
-            "crate" => Some(part),
-            name if is_absolute || (in_macro && !is_hidden(part, name)) => {
-                scopes.crates.get(&(part, name)).copied()
+            "crate" => Some(id),
+            name if is_absolute || (in_macro && !is_hidden(id, name)) => {
+                scopes.crates.get(&(id, name)).copied()
             }
             _ => None,
         };
         let Some(exported) = self.exported_at(word) else { return meaning_for(own) };
         let meant: Option<CrateId> = meaning_for(exported.reader());
-        for &caller in exported.callers.iter().filter(|&&(part, _)| meaning_for(part) != meant) {
+        for &caller in exported.callers.iter().filter(|&&(id, _)| meaning_for(id) != meant) {
             let text =
                 format!("a macro that is called here means another `{}` in the paste", word.text);
             self.changes.warnings.push(scopes.assembly.warning(caller, text));
@@ -210,7 +210,7 @@ impl<'p, 'a> Paths<'p, 'a> {
 
     fn extern_crate(&mut self, module: Module, tokens: &[Token<'a>], index: usize) {
         let Some((end, name, alias)) = extern_crate(tokens, index) else { return };
-        let source = self.scopes.assembly.source(self.part);
+        let source = self.scopes.assembly.source(self.owner);
         let item = tokens::range_of(&tokens[item_start(tokens, index)..=end]);
         let other = self.krate(if name == "self" { alias } else { name });
         let edits = &mut self.changes.edits;
@@ -223,7 +223,7 @@ impl<'p, 'a> Paths<'p, 'a> {
             edits.push(Edit::insert(item.start, "#[allow(unused_imports)] "));
             edits.push(Edit::replace(tokens[index].start..item.end, import));
             edits.extend(macro_use);
-        } else if self.part != CrateId::Solution {
+        } else if self.owner != CrateId::Solution {
             // Unless it is the usual line at the top, paths such as `self::std` go through it.
             if name == alias && module.braces.is_none() && text_before(tokens, index) != "pub" {
                 edits.push(source.removal(item));
@@ -260,7 +260,7 @@ impl<'p, 'a> Paths<'p, 'a> {
     }
 
     fn krate(&self, name: &'a str) -> Option<CrateId> {
-        self.scopes.crates.get(&(self.part, name.trim_start_matches("r#"))).copied()
+        self.scopes.crates.get(&(self.owner, name.trim_start_matches("r#"))).copied()
     }
 }
 

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 #[derive(Clone, Copy)]
 pub struct Module<'a> {
-    pub part: CrateId,
+    pub owner: CrateId,
     pub body: &'a [Token<'a>],
     /// The top of a crate has none.
     pub braces: Option<&'a Token<'a>>,
@@ -23,7 +23,7 @@ impl<'a> Module<'a> {
     pub fn inner(self, tokens: &'a [Token<'a>], index: usize) -> Option<Self> {
         let braces = &tokens[index];
         (braces.kind == Kind::Braces && text_at(tokens, index.wrapping_sub(2)) == "mod")
-            .then_some(Self { part: self.part, body: &braces.children, braces: Some(braces) })
+            .then_some(Self { owner: self.owner, body: &braces.children, braces: Some(braces) })
     }
 
     /// Functions and variables do not count: they live in another namespace than crates do.
@@ -39,13 +39,13 @@ impl<'a> Module<'a> {
 
 pub struct Scopes<'a> {
     pub assembly: &'a Assembly<'a>,
-    /// The crates that each part can name anywhere, if the name has to change in a paste.
+    /// The crates that each crate can name anywhere, if the name has to change in a paste.
     pub crates: BTreeMap<(CrateId, &'a str), CrateId>,
     /// The names that a library gives to std's crates. `extern crate` does that only at a crate's top.
     pub std_crates: HashSet<(CrateId, &'a str)>,
-    /// The names of crates that a module or an import in some part also has, with that part.
+    /// The names of crates that a module or an import in some crate also has, with that crate.
     namesakes: HashSet<(CrateId, &'a str)>,
-    /// The names of crates that each part passes to a macro which may start a path with them.
+    /// The names of crates that each crate passes to a macro which may start a path with them.
     pub passed: BTreeSet<(CrateId, &'a str)>,
     resolver: &'a dyn Fn() -> &'a Resolver<'a>,
 }
@@ -58,28 +58,28 @@ impl<'a> Scopes<'a> {
         resolver: &'a dyn Fn() -> &'a Resolver<'a>,
     ) -> Self {
         let (mut crates, mut std_crates) = (BTreeMap::new(), HashSet::new());
-        for (&part, tokens) in lexed {
-            for (name, &other) in &assembly.krate(part).dependencies {
+        for (&id, tokens) in lexed {
+            for (name, &other) in &assembly.krate(id).dependencies {
                 let is_renamed = name != assembly.krate(other).library_name();
                 if lexed.contains_key(&other)
                     || (is_renamed && assembly.left_to_judge.contains(&other))
                 {
-                    crates.insert((part, name.as_str()), other);
+                    crates.insert((id, name.as_str()), other);
                 }
             }
             for (_, name, alias) in (0..tokens.len()).filter_map(|i| extern_crate(tokens, i)) {
-                let is_itself = name == "self" && part != CrateId::Solution;
-                let other = crates.get(&(part, name)).copied().or(is_itself.then_some(part));
-                crates.extend(other.map(|other| ((part, alias), other)));
+                let is_itself = name == "self" && id != CrateId::Solution;
+                let other = crates.get(&(id, name)).copied().or(is_itself.then_some(id));
+                crates.extend(other.map(|other| ((id, alias), other)));
                 let is_new =
                     matches!(name, "std" | "core" | "alloc") && !matches!(alias, "std" | "core");
-                std_crates.extend((is_new && part != CrateId::Solution).then_some((part, alias)));
+                std_crates.extend((is_new && id != CrateId::Solution).then_some((id, alias)));
             }
         }
         let names: BTreeSet<&str> =
             crates.keys().chain(&std_crates).map(|&(_, name)| name).collect();
         let mut namesakes: HashSet<(CrateId, &str)> = HashSet::new();
-        for (&part, tokens) in lexed {
+        for (&id, tokens) in lexed {
             let modules = find(tokens, |list, index| text_before(list, index) == "mod");
             let imports: Vec<Import> = imports::at_any_depth(tokens);
             let is_taken = |name: &&str| {
@@ -88,13 +88,13 @@ impl<'a> Scopes<'a> {
                         .iter()
                         .any(|import| brings(import, name) && import.path()[0] != *name)
             };
-            namesakes.extend(names.iter().copied().filter(is_taken).map(|name| (part, name)));
+            namesakes.extend(names.iter().copied().filter(is_taken).map(|name| (id, name)));
         }
         let passed = BTreeSet::new();
         let mut scopes = Self { assembly, crates, std_crates, namesakes, passed, resolver };
-        for &call @ (part, _) in calls.made.keys() {
+        for &call @ (id, _) in calls.made.keys() {
             let names = scopes.passed_at(calls, call, true);
-            scopes.passed.extend(names.into_iter().map(|name| (part, name)));
+            scopes.passed.extend(names.into_iter().map(|name| (id, name)));
         }
         scopes
     }
@@ -127,11 +127,11 @@ impl<'a> Scopes<'a> {
     }
 
     /// Where a crate is in a paste.
-    pub fn path(&self, part: CrateId) -> Vec<&'a str> {
-        let krate = self.assembly.krate(part);
-        match part {
+    pub fn path(&self, id: CrateId) -> Vec<&'a str> {
+        let krate = self.assembly.krate(id);
+        match id {
             CrateId::Solution => vec!["crate"],
-            _ if self.assembly.left_to_judge.contains(&part) => vec!["", krate.library_name()],
+            _ if self.assembly.left_to_judge.contains(&id) => vec!["", krate.library_name()],
             _ => vec!["crate", &self.assembly.home, &krate.name],
         }
     }
@@ -156,21 +156,23 @@ impl<'a> Scopes<'a> {
             return false;
         }
         let resolver: &Resolver = (self.resolver)();
-        let Some(id) = resolver.tree.module_at(module.part, module.braces) else { return is_named };
+        let Some(id) = resolver.tree.module_at(module.owner, module.braces) else {
+            return is_named;
+        };
         let meaning = resolver.name(id, name, namespace);
         let mut way = meaning.via.iter().filter_map(|&id| resolver.tree.nodes[id].import());
         !meaning.is_guessed && (!meaning.targets.is_empty() || way.any(is_plain))
     }
 
-    /// Whether a crate's name may mean something else in some module of a part.
-    pub fn may_be_hidden(&self, part: CrateId, name: &'a str) -> bool {
-        self.namesakes.contains(&(part, name))
+    /// Whether a crate's name may mean something else in some module of a crate.
+    pub fn may_be_hidden(&self, id: CrateId, name: &'a str) -> bool {
+        self.namesakes.contains(&(id, name))
     }
 
     /// Whether a crate has a macro at its top, of its own or passed on from another.
-    pub fn offers_macro(&self, part: CrateId, name: &'a str) -> bool {
+    pub fn offers_macro(&self, id: CrateId, name: &'a str) -> bool {
         let resolver: &Resolver = (self.resolver)();
-        let top = resolver.tree.roots.get(&part);
+        let top = resolver.tree.roots.get(&id);
         top.is_some_and(|&top| {
             !resolver.public_name(top, name, Namespace::Macro).targets.is_empty()
         })

@@ -12,7 +12,7 @@ use crate::syntax::tokens::{
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub struct Macro<'a> {
-    pub part: CrateId,
+    pub owner: CrateId,
     pub definition: Definition<'a, 'a>,
     /// The calls that may expand it, the solution's first.
     pub callers: Vec<Place>,
@@ -26,7 +26,7 @@ pub struct Call<'a> {
     /// Whether it has no path, and so is looked up in the caller's scope.
     pub is_bare: bool,
     /// The segment before its name.
-    owner: &'a str,
+    prefix: &'a str,
 }
 
 #[derive(Default)]
@@ -52,18 +52,23 @@ pub struct Calls<'a> {
 impl<'a> Calls<'a> {
     pub fn find(assembly: &Assembly, lexed: &'a Lexed<'a>) -> Self {
         let (mut calls, mut made, mut renames) = (Self::default(), Vec::new(), Vec::new());
-        for (&part, tokens) in lexed {
+        for (&id, tokens) in lexed {
             for definition in definitions(tokens) {
                 let mut inner: Vec<Call> = calls_in(&definition.body.children);
                 inner.iter_mut().for_each(|call| call.is_bare &= !definition.has_local_helpers());
                 calls.named.entry(definition.name.name()).or_default().push(calls.macros.len());
-                calls.macros.push(Macro { part, definition, callers: Vec::new(), calls: inner });
+                calls.macros.push(Macro {
+                    owner: id,
+                    definition,
+                    callers: Vec::new(),
+                    calls: inner,
+                });
             }
             for import in imports::at_any_depth(tokens) {
-                calls.imported.extend(import.binding().map(|name| (part, name)));
+                calls.imported.extend(import.binding().map(|name| (id, name)));
                 renames.extend(import.rename.zip(import.path().pop()));
             }
-            made.push((part, calls_in(tokens)));
+            made.push((id, calls_in(tokens)));
         }
         // A new name may itself be renamed, in any order.
         while let Some((new, index)) = renames.iter().find_map(|&(new, old)| {
@@ -73,13 +78,11 @@ impl<'a> Calls<'a> {
         }) {
             calls.named.entry(new).or_default().push(index);
         }
-        for (part, made) in made.into_iter().filter(|(_, made)| !made.is_empty()) {
-            let visible: BTreeSet<CrateId> = assembly.visible(part);
+        for (id, made) in made.into_iter().filter(|(_, made)| !made.is_empty()) {
+            let visible: BTreeSet<CrateId> = assembly.visible(id);
             for call in made {
-                let (place, expansion) = (
-                    (part, call.name.start),
-                    calls.expand(call, (part, assembly.krate(part)), &visible),
-                );
+                let (place, expansion) =
+                    ((id, call.name.start), calls.expand(call, (id, assembly.krate(id)), &visible));
                 expansion.macros.iter().for_each(|&index| calls.macros[index].callers.push(place));
                 calls.made.insert(place, (call, expansion));
             }
@@ -95,7 +98,7 @@ impl<'a> Calls<'a> {
     ) -> Expansion<'a> {
         let (mut expansion, mut pending) = (Expansion::default(), Vec::new());
         let mut next = Some(call);
-        while let Some(Call { name, arguments, is_bare, owner }) = next {
+        while let Some(Call { name, arguments, is_bare, prefix }) = next {
             let is_helper: bool = is_bare && !expansion.macros.is_empty();
             expansion.arguments.push(arguments);
             // A variable that is called may hold any word that was passed on the way.
@@ -106,10 +109,10 @@ impl<'a> Calls<'a> {
                 expansion.helpers.extend(is_helper.then_some(name));
                 let mut meant: Vec<usize> = self.meant(name, is_bare, caller, visible);
                 // `other::name!` is that crate's own, if it has one.
-                let is_owners =
-                    |&i: &usize| krate.dependencies.get(owner) == Some(&self.macros[i].part);
-                if meant.iter().any(is_owners) {
-                    meant.retain(is_owners);
+                let is_its_own =
+                    |&i: &usize| krate.dependencies.get(prefix) == Some(&self.macros[i].owner);
+                if meant.iter().any(is_its_own) {
+                    meant.retain(is_its_own);
                 }
                 for index in meant {
                     if expansion.macros.insert(index) {
@@ -132,9 +135,9 @@ impl<'a> Calls<'a> {
     ) -> Vec<usize> {
         let named = self.named.get(name).into_iter().flatten().copied();
         let (mut own, mut others): (Vec<usize>, Vec<usize>) =
-            named.partition(|&index| self.macros[index].part == caller);
+            named.partition(|&index| self.macros[index].owner == caller);
         if own.is_empty() || !is_bare || self.imported.contains(&(caller, name)) {
-            others.retain(|&index| visible.contains(&self.macros[index].part));
+            others.retain(|&index| visible.contains(&self.macros[index].owner));
             own.extend(
                 others.iter().filter(|&&index| self.macros[index].definition.export.is_some()),
             );
@@ -180,7 +183,7 @@ impl<'a> Calls<'a> {
 impl Macro<'_> {
     /// The crate that its text is written for. A paste has one copy of it, for its first caller.
     pub fn reader(&self) -> CrateId {
-        self.callers.first().map_or(self.part, |&(part, _)| part)
+        self.callers.first().map_or(self.owner, |&(id, _)| id)
     }
 }
 
@@ -192,8 +195,8 @@ fn calls_in<'a>(tokens: &'a [Token<'a>]) -> Vec<Call<'a>> {
             && (is_macro_call(tokens, index) || calls_variable)
         {
             let is_bare: bool = text_before(tokens, index) != "::";
-            let owner: &str = if is_bare { "" } else { text_at(tokens, index.wrapping_sub(2)) };
-            calls.push(Call { name, arguments, is_bare, owner });
+            let prefix: &str = if is_bare { "" } else { text_at(tokens, index.wrapping_sub(2)) };
+            calls.push(Call { name, arguments, is_bare, prefix });
         } else if !name.children.is_empty() && !is_macro_body(tokens, index) {
             calls.extend(calls_in(&name.children));
         }

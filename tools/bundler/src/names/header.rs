@@ -15,7 +15,7 @@ impl<'a> Header<'a> {
         let (generics, rest) = split_generics(tokens);
         let is_end = |&index: &usize| match rest[index].kind {
             tokens::Kind::Braces => !matches!(text_at(rest, index + 1), ">" | ","),
-            _ => rest[index].text == "where",
+            _ => matches!(rest[index].text, "where" | ";"),
         };
         let rest = &rest[..(0..rest.len()).find(is_end).unwrap_or(rest.len())];
         let is_for = |&index: &usize| {

@@ -25,6 +25,8 @@ pub struct Hidden<'a> {
     pub members: Vec<&'a str>,
     /// The impls that may be for types from outside.
     pub impls: Vec<Header<'a>>,
+    /// The traits of all its impls.
+    pub traits: Vec<&'a [Token<'a>]>,
     /// The arguments of the bundle's macros.
     pub passed: Vec<&'a [Token<'a>]>,
     pub is_linked: bool,
@@ -171,9 +173,12 @@ impl<'a> Scanner<'_, 'a> {
             return;
         }
         // A keyword that is passed by itself lets a macro write any impl at all.
-        let is_body = |next: &Token| next.kind == Kind::Braces || next.text.starts_with('$');
-        self.found.is_linked |= spot.in_macro && !tokens[keyword..].iter().any(is_body);
         let header = Header::parse(&tokens[keyword + 1..]);
+        let is_body = |next: &Token| next.kind == Kind::Braces || next.text.starts_with('$');
+        let is_whole: bool = !header.trait_.is_empty() && !header.self_type.is_empty();
+        self.found.is_linked |=
+            spot.in_macro && !is_whole && !tokens[keyword..].iter().any(is_body);
+        self.found.traits.push(header.trait_);
         if !names_one_of(header.trait_, spot.types) && !names_one_of(header.self_type, spot.types) {
             self.found.impls.push(header);
         }

@@ -13,14 +13,6 @@ pub struct Mention<'a> {
     /// Led by an empty segment for `::name`.
     pub path: Vec<&'a str>,
     pub usage: Usage,
-    /// Whether all that is missing from its start is one variable, as in `$edge::new`.
-    pub follows_variable: bool,
-}
-
-impl<'a> Mention<'a> {
-    pub fn new(path: Vec<&'a str>, usage: Usage) -> Self {
-        Self { path, usage, follows_variable: false }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,8 +29,6 @@ pub struct Mentions<'a> {
     pub paths: Vec<Mention<'a>>,
     /// The words that may be methods or associated items.
     pub members: Vec<&'a str>,
-    /// The functions and constants inside. One may implement a trait's member, which must then exist.
-    pub defined: Vec<&'a str>,
     /// The `use` declarations inside, at any depth.
     pub imports: Vec<Import<'a>>,
 }
@@ -46,11 +36,11 @@ pub struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn of(tokens: &[Token<'a>]) -> Self {
         let mut mentions = Self::default();
-        mentions.scan(tokens, Usage::Plain, true);
+        mentions.scan(tokens, Usage::Plain);
         mentions
     }
 
-    fn scan(&mut self, tokens: &[Token<'a>], usage: Usage, is_top: bool) {
+    fn scan(&mut self, tokens: &[Token<'a>], usage: Usage) {
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
             if let Some((imports, end)) = imports::parse(tokens, index) {
@@ -61,21 +51,21 @@ impl<'a> Mentions<'a> {
                 self.add(vec!["", name], Usage::Import);
                 index = end;
             } else if token.kind == Kind::Word {
-                index = self.word(tokens, index, usage, is_top);
+                index = self.word(tokens, index, usage);
             } else if token.kind == Kind::Literal {
                 format_arguments(token.text).for_each(|name| self.add(vec![name], Usage::Plain));
-            } else if token.is_group() {
+            } else {
                 let is_passed = text_before(tokens, index) == "!"
                     && (is_macro_call(tokens, index.wrapping_sub(2))
                         || text_before(tokens, index - 1).starts_with('$'));
-                self.scan(&token.children, if is_passed { Usage::Passed } else { usage }, false);
+                self.scan(&token.children, if is_passed { Usage::Passed } else { usage });
             }
             index += 1;
         }
     }
 
     /// Returns the index of the last word of the path.
-    fn word(&mut self, tokens: &[Token<'a>], index: usize, usage: Usage, is_top: bool) -> usize {
+    fn word(&mut self, tokens: &[Token<'a>], index: usize, usage: Usage) -> usize {
         let (name, before) = (tokens[index].name(), text_before(tokens, index));
         let next = text_at(tokens, index + 1);
         let is_called = next.starts_with(['(', '$']) || next == "::";
@@ -84,7 +74,6 @@ impl<'a> Mentions<'a> {
             self.members.push(name);
         }
         let is_defined = before == "fn" || (before == "const" && next == ":");
-        self.defined.extend((is_defined && !is_top).then_some(name));
         let is_macros_name = before == "!" && text_before(tokens, index - 1) == "macro_rules";
         if usage == Usage::Plain && (before == "." || is_defined || is_macros_name) {
             return index;
@@ -102,13 +91,7 @@ impl<'a> Mentions<'a> {
         self.members.extend(&rest);
         path.extend(rest);
         let usage = if is_macro_call(tokens, last) { Usage::MacroCall } else { usage };
-        let variable: Option<usize> = match before {
-            "::" if follows_repetition(tokens, index) => index.checked_sub(5),
-            "::" => index.checked_sub(2).filter(|&start| tokens[start].kind == Kind::Variable),
-            _ => None,
-        };
-        let follows_variable = variable.is_some_and(|start| text_before(tokens, start) != "::");
-        self.paths.push(Mention { path, usage, follows_variable });
+        self.paths.push(Mention { path, usage });
         last
     }
 
@@ -118,7 +101,7 @@ impl<'a> Mentions<'a> {
             path.splice(..=last, [ANY_MODULE]);
         }
         if path != [ANY_MODULE] {
-            self.paths.push(Mention::new(path, usage));
+            self.paths.push(Mention { path, usage });
         }
     }
 }

@@ -20,8 +20,6 @@ pub struct Meaning {
     pub may_be_foreign: bool,
     /// Whether it was found only by looking in every module.
     pub is_guessed: bool,
-    /// The crates that cannot be bundled, and that a glob may supply it from.
-    pub refused: Vec<Id>,
 }
 
 impl Meaning {
@@ -32,14 +30,13 @@ impl Meaning {
     pub fn absorb(&mut self, other: Self) {
         self.targets.extend(other.targets);
         self.via.extend(other.via);
-        self.refused.extend(other.refused);
         self.is_foreign |= other.is_foreign;
         self.may_be_foreign |= other.may_be_foreign;
         self.is_guessed |= other.is_guessed;
     }
 
     fn without_repeats(mut self) -> Self {
-        for ids in [&mut self.targets, &mut self.via, &mut self.refused] {
+        for ids in [&mut self.targets, &mut self.via] {
             ids.sort_unstable();
             ids.dedup();
         }
@@ -113,7 +110,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn import(&self, id: Id, namespace: Namespace) -> Meaning {
-        let Node { kind: Kind::Import(import), module, part, .. } = &self.tree.nodes[id] else {
+        let Node { kind: Kind::Import(import), module, owner, .. } = &self.tree.nodes[id] else {
             return Meaning::default();
         };
         if let Some(known) = self.followed.borrow().get(&(id, namespace)) {
@@ -124,7 +121,7 @@ impl<'a> Resolver<'a> {
         let mut meaning = self.path(*module, &path, namespace).without_repeats();
         // `use name;` passes a macro on, and is nothing in the other namespaces.
         meaning.is_foreign &=
-            !matches!(path[..], [name] if self.tree.macros.contains_key(&(*part, name)));
+            !matches!(path[..], [name] if self.tree.macros.contains_key(&(*owner, name)));
         self.followed.borrow_mut().insert((id, namespace), meaning.clone());
         meaning
     }
@@ -132,7 +129,7 @@ impl<'a> Resolver<'a> {
     pub fn path(&self, module: Id, path: &[&'a str], namespace: Namespace) -> Meaning {
         let nodes = &self.tree.nodes;
         let absolute = match path {
-            ["", name, ..] => self.tree.crates.get(&(nodes[module].part, *name)),
+            ["", name, ..] => self.tree.crates.get(&(nodes[module].owner, *name)),
             _ => None,
         };
         let mut meaning =
@@ -149,7 +146,7 @@ impl<'a> Resolver<'a> {
                 }
                 meaning.via.push(id);
                 match segment {
-                    "crate" | "$crate" => meaning.targets.push(self.tree.top_of(nodes[id].part)),
+                    "crate" | "$crate" => meaning.targets.push(self.tree.top_of(nodes[id].owner)),
                     "self" | ANY_MODULE => meaning.targets.push(id),
                     "super" => {
                         meaning.targets.push(nodes[id].module);
@@ -161,11 +158,11 @@ impl<'a> Resolver<'a> {
                 }
             }
             if index == 0 && namespace == Namespace::Macro {
-                let macros = self.tree.macros.get(&(nodes[module].part, segment));
+                let macros = self.tree.macros.get(&(nodes[module].owner, segment));
                 meaning.targets.extend(macros.into_iter().flatten());
             }
             if index == 0 && namespace == Namespace::Type && meaning.targets.is_empty() {
-                meaning.targets.extend(self.tree.crates.get(&(nodes[module].part, segment)));
+                meaning.targets.extend(self.tree.crates.get(&(nodes[module].owner, segment)));
             }
             meaning.is_foreign |= index == 0 && meaning.targets.is_empty();
             meaning = meaning.without_repeats();
@@ -192,10 +189,10 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.guessed.borrow().get(&(from, name, namespace)) {
             return known.clone();
         }
-        let nameable = &self.tree.nameable[&self.tree.nodes[from].part];
+        let visible = &self.tree.visible[&self.tree.nodes[from].owner];
         let mut lookup = Lookup { is_guess: true, ..Lookup::new(name, namespace) };
         for &module in
-            self.modules.iter().filter(|&&id| nameable.contains(&self.tree.nodes[id].part))
+            self.modules.iter().filter(|&&id| visible.contains(&self.tree.nodes[id].owner))
         {
             meaning.absorb(self.look_up(module, self.is_within(from, module), &mut lookup));
         }
@@ -262,7 +259,6 @@ impl<'a> Resolver<'a> {
                     Kind::Module => {
                         found.absorb(self.look_up(opened, self.is_within(module, opened), lookup))
                     }
-                    Kind::Refused => found.refused.push(opened),
                     Kind::Enum { variants } if !variants.contains(&name) => {}
                     Kind::MacroCall if nodes[opened].hidden.names.contains(&name) => {
                         found.targets.push(opened)

@@ -7,13 +7,6 @@ const PRELUDE: &str = "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy
     ToOwned ToString TryFrom TryInto Unpin Vec bool char f32 f64 i8 i16 i32 i64 i128 isize str u8 u16 \
     u32 u64 u128 usize std core alloc";
 
-/// The other traits that a crate may implement, without the `Assign` or `Mut` of their twins.
-const TRAITS: &str = "Add AsFd AsHandle AsRawFd AsRawHandle AsRawSocket AsSocket Binary BitAnd BitOr \
-    BitXor Borrow BufRead BuildHasher Debug Deref Display Div Error FromRawFd FromRawHandle \
-    FromRawSocket FromStr FusedIterator GlobalAlloc Hash Hasher Index IntoRawFd IntoRawHandle \
-    IntoRawSocket LowerExp LowerHex Mul Neg Not Octal Pointer Product RangeBounds Read RefUnwindSafe Rem \
-    Seek Shl Shr Sub Sum Termination ToSocketAddrs UnwindSafe UpperExp UpperHex Wake Write";
-
 const MODULES: &str = "alloc any arch array ascii backtrace borrow boxed cell char clone cmp collections \
     convert default env error f32 f64 ffi fmt fs future hash hint io iter marker mem net num ops option os \
     panic path pin prelude primitive process ptr rc result slice str string sync task thread time vec";
@@ -25,10 +18,6 @@ const MACROS: &str = "assert assert_eq assert_ne cfg cfg_select column compile_e
 
 pub fn is_in_prelude(name: &str) -> bool {
     has(PRELUDE, name)
-}
-
-pub fn is_trait(name: &str) -> bool {
-    has(TRAITS, name.trim_end_matches("Assign").trim_end_matches("Mut"))
 }
 
 pub fn is_module(name: &str) -> bool {

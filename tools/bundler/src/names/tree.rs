@@ -1,8 +1,9 @@
-//! The bundle as a tree of parts that can each be kept or dropped, with the names that they declare.
+//! The bundle as a tree of nodes that can each be kept or dropped, with the names that they declare.
 
+use super::header::Header;
 use super::hidden::{Definitions, Hidden};
 use super::mentions::{ANY_MODULE, Mention, Mentions, Usage};
-use crate::assembly::{Assembly, Lexed};
+use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
 use crate::syntax::imports::{self, Import};
 use crate::syntax::items::{Item, items};
@@ -28,8 +29,6 @@ pub type Declaration = (Id, Option<Namespace>);
 pub enum Kind<'a> {
     #[default]
     Module,
-    /// A crate that cannot be bundled.
-    Refused,
     /// A whole `use` declaration. Its children are its imports.
     Use,
     Import(Import<'a>),
@@ -55,9 +54,7 @@ pub enum Kind<'a> {
 pub struct Node<'a> {
     pub kind: Kind<'a>,
     pub name: &'a str,
-    /// The offset by which rustc's findings point at it.
-    pub name_end: usize,
-    pub part: CrateId,
+    pub owner: CrateId,
     pub parent: Id,
     /// The module whose names the node sees. For a module, the one that holds it.
     pub module: Id,
@@ -71,20 +68,18 @@ pub struct Node<'a> {
 #[derive(Default)]
 pub struct Tree<'a> {
     pub nodes: Vec<Node<'a>>,
-    /// The top module of each part.
+    /// The top module of each crate.
     pub roots: BTreeMap<CrateId, Id>,
-    /// The parts whose items each part may get to use, itself among them.
+    /// The crates whose items each crate may get to use, itself among them.
     pub visible: BTreeMap<CrateId, BTreeSet<CrateId>>,
-    /// Those of them that a path can lead into: its dependencies, and what these may pass on.
-    pub nameable: BTreeMap<CrateId, BTreeSet<CrateId>>,
     /// What each module declares or imports by name.
     pub names: HashMap<(Id, &'a str), Vec<Declaration>>,
     pub globs: HashMap<Id, Vec<Id>>,
-    /// `macro_rules!` by part and name. Where in the part they are in scope is not tracked.
+    /// `macro_rules!` by crate and name. Where in the crate they are in scope is not tracked.
     pub macros: HashMap<(CrateId, &'a str), Vec<Id>>,
     /// The modules where a name may come from anywhere, since a macro writes imports or modules there.
     pub open_modules: HashSet<Id>,
-    /// The crates that each part can name anywhere. There are none once the parts are joined.
+    /// The crates that each crate can name anywhere. There are none once the crates are joined.
     pub crates: HashMap<(CrateId, &'a str), Id>,
     is_joined: bool,
 }
@@ -99,52 +94,32 @@ impl<'a> Tree<'a> {
         let home = tree.add(ROOT, Node { name: &assembly.home, ..Node::default() });
         tree.declare(ROOT, &assembly.home, home, Some(Namespace::Type));
         items(glue).for_each(|item| tree.add_item(ROOT, item));
-        for (&part, tokens) in lexed {
-            let (krate, mut root) = (assembly.krate(part), ROOT);
-            if part != CrateId::Solution {
-                let kind = if krate.refusal().is_some() { Kind::Refused } else { Kind::Module };
-                root = tree.add(home, Node { kind, name: &krate.name, tokens, ..Node::default() });
-                (tree.nodes[root].part, tree.nodes[root].is_public) = (part, true);
+        for (&owner, tokens) in lexed {
+            let (krate, mut root) = (assembly.krate(owner), ROOT);
+            if owner != CrateId::Solution {
+                root = tree.add(home, Node { name: &krate.name, ..Node::default() });
+                (tree.nodes[root].owner, tree.nodes[root].is_public) = (owner, true);
                 tree.declare(home, &krate.name, root, Some(Namespace::Type));
             }
-            tree.roots.insert(part, root);
-            tree.visible.insert(part, assembly.visible(part));
+            tree.nodes[root].tokens = tokens;
+            tree.roots.insert(owner, root);
+            tree.visible.insert(owner, assembly.visible(owner));
             items(tokens).for_each(|item| tree.add_item(root, item));
         }
-        for part in assembly.parts().filter(|_| assembly.glue.is_none()) {
-            for (name, other) in &assembly.krate(part).dependencies {
+        for owner in assembly.parts().filter(|_| assembly.glue.is_none()) {
+            for (name, other) in &assembly.krate(owner).dependencies {
                 tree.crates
-                    .extend(tree.roots.get(other).map(|&root| ((part, name.as_str()), root)));
+                    .extend(tree.roots.get(other).map(|&root| ((owner, name.as_str()), root)));
             }
         }
         let mut definitions = tree.definitions(lexed);
         tree.add_hidden_in(ROOT, &mut definitions);
-        let passers: BTreeSet<CrateId> = tree.parts_that_pass_on(assembly);
-        for part in assembly.parts() {
-            let users =
-                assembly.crates.closure(part, |other| other == part || passers.contains(&other));
-            let used = users.iter().flat_map(|&user| assembly.krate(user).dependencies.values());
-            tree.nameable.insert(part, used.copied().chain([part]).collect());
-        }
         tree
-    }
-
-    /// Another crate may get at their dependencies, through an import or a macro of theirs.
-    fn parts_that_pass_on(&self, assembly: &Assembly) -> BTreeSet<CrateId> {
-        let passes_on = |(id, node): &(Id, &Node)| {
-            let is_crate = |name: &&str| {
-                *name == assembly.home || assembly.krate(node.part).dependencies.contains_key(*name)
-            };
-            let has_crate = node.import().is_some_and(|import| import.path().iter().any(is_crate));
-            self.open_modules.contains(id)
-                || (node.is_public && (has_crate || matches!(node.kind, Kind::Macro)))
-        };
-        self.nodes.iter().enumerate().filter(passes_on).map(|(_, node)| node.part).collect()
     }
 
     fn add_item(&mut self, module: Id, item: Item<'a, 'a>) {
         // All of the solution lives, so only a library's traits and impls are taken apart.
-        let (kind, namespaces) = classify(item, self.nodes[module].part != CrateId::Solution);
+        let (kind, namespaces) = classify(item, self.nodes[module].owner != CrateId::Solution);
         let rules = rules_of(item);
         let mentions = match kind {
             Kind::Module | Kind::Use => Mentions::default(),
@@ -174,11 +149,8 @@ impl<'a> Tree<'a> {
             }
             Kind::Macro => {
                 for tokens in rules {
-                    let (name_end, mentions) = (tokens[0].end(), Mentions::of(&tokens[2..]));
-                    self.add(
-                        id,
-                        Node { kind: Kind::Rule, name_end, tokens, mentions, ..Node::default() },
-                    );
+                    let mentions = Mentions::of(&tokens[2..]);
+                    self.add(id, Node { kind: Kind::Rule, tokens, mentions, ..Node::default() });
                 }
                 self.declare_macro(item.name(), id, item.has_attribute("macro_export"));
             }
@@ -187,10 +159,10 @@ impl<'a> Tree<'a> {
     }
 
     fn add(&mut self, parent: Id, node: Node<'a>) -> Id {
-        let Node { part, module, .. } = self.nodes[parent];
+        let Node { owner, module, .. } = self.nodes[parent];
         let module = if matches!(self.nodes[parent].kind, Kind::Module) { parent } else { module };
         let (id, inner_imports) = (self.nodes.len(), node.mentions.imports.clone());
-        self.nodes.push(Node { part, parent, module, ..node });
+        self.nodes.push(Node { owner, parent, module, ..node });
         self.nodes[parent].children.push(id);
         // An import inside an item counts for the whole module, which can only keep more.
         for import in inner_imports {
@@ -201,11 +173,11 @@ impl<'a> Tree<'a> {
     }
 
     fn add_import(&mut self, parent: Id, import: Import<'a>) {
-        let (binding, name_end) = (import.binding(), import.end);
+        let binding: Option<&str> = import.binding();
         let is_public =
             matches!(self.nodes[parent].kind, Kind::Use) && self.nodes[parent].is_public;
         let (kind, name) = (Kind::Import(import), binding.unwrap_or_default());
-        let id = self.add(parent, Node { kind, name, name_end, is_public, ..Node::default() });
+        let id = self.add(parent, Node { kind, name, is_public, ..Node::default() });
         let module = self.nodes[id].module;
         match binding {
             Some(name) => self.declare(module, name, id, None),
@@ -218,21 +190,28 @@ impl<'a> Tree<'a> {
         !matches!(self.nodes[self.nodes[import].parent].kind, Kind::Use)
     }
 
-    /// What `crate` means in a part.
-    pub fn top_of(&self, part: CrateId) -> Id {
-        if self.is_joined { ROOT } else { self.roots[&part] }
+    /// What `crate` means in a crate.
+    pub fn top_of(&self, owner: CrateId) -> Id {
+        if self.is_joined { ROOT } else { self.roots[&owner] }
     }
 
-    /// The module that has these braces, or the top of the part.
-    pub fn module_at(&self, part: CrateId, braces: Option<&Token>) -> Option<Id> {
-        let Some(braces) = braces else { return Some(self.roots[&part]) };
+    /// The module that has these braces, or the top of the crate.
+    pub fn module_at(&self, owner: CrateId, braces: Option<&Token>) -> Option<Id> {
+        let Some(braces) = braces else { return Some(self.roots[&owner]) };
         let has_them =
             |node: &Node| node.tokens.last().is_some_and(|last| std::ptr::eq(last, braces));
         self.nodes.iter().rposition(|node| matches!(node.kind, Kind::Module) && has_them(node))
     }
 
-    pub fn is_crate(&self, id: Id) -> bool {
-        self.roots.values().any(|&root| root == id)
+    /// The innermost node that holds a place.
+    pub fn node_at(&self, (owner, offset): Place) -> Id {
+        let holds = |id: &&Id| tokens::range_of(self.nodes[**id].tokens).contains(&offset);
+        let mut id: Id = self.roots[&owner];
+        // The solution's items come after those of the glue, which has offsets of its own.
+        while let Some(&child) = self.nodes[id].children.iter().rfind(holds) {
+            id = child;
+        }
+        id
     }
 
     fn definitions(&self, lexed: &'a Lexed<'a>) -> Definitions<'a> {
@@ -261,7 +240,7 @@ impl<'a> Tree<'a> {
                 (Kind::Macro, Some(body))
                     if !is_exported() && !definitions.imported.contains(name) =>
                 {
-                    if !self.nodes[id].is_conditional() && self.nodes[id].part != CrateId::Solution
+                    if !self.nodes[id].is_conditional() && self.nodes[id].owner != CrateId::Solution
                     {
                         definitions.nearest.insert(name, vec![&body.children]);
                     } else {
@@ -299,11 +278,11 @@ impl<'a> Tree<'a> {
         self.open_modules.extend(hidden.has_own_scopes.then_some(module));
         let node = &mut self.nodes[id];
         if hidden.completes_paths {
-            let anywhere = |word| Mention::new(vec![ANY_MODULE, word], Usage::Passed);
+            let anywhere = |word| Mention { path: vec![ANY_MODULE, word], usage: Usage::Passed };
             node.mentions.paths.extend(hidden.passed_words().into_iter().map(anywhere));
         }
         if hidden.has_own_scopes {
-            let imported = |word| Mention::new(vec![word], Usage::Import);
+            let imported = |word| Mention { path: vec![word], usage: Usage::Import };
             node.mentions.paths.extend(hidden.passed_words().into_iter().map(imported));
         }
         node.is_public |= is_call;
@@ -311,9 +290,9 @@ impl<'a> Tree<'a> {
     }
 
     fn declare_macro(&mut self, name: &'a str, id: Id, is_exported: bool) {
-        self.macros.entry((self.nodes[id].part, name)).or_default().push(id);
+        self.macros.entry((self.nodes[id].owner, name)).or_default().push(id);
         if is_exported {
-            self.declare(self.top_of(self.nodes[id].part), name, id, Some(Namespace::Macro));
+            self.declare(self.top_of(self.nodes[id].owner), name, id, Some(Namespace::Macro));
         }
     }
 
@@ -328,7 +307,6 @@ impl<'a> Node<'a> {
         Self {
             kind,
             name: item.name(),
-            name_end: item.name_token().map_or(0, Token::end),
             is_public: item.tokens.iter().any(is_public),
             tokens: item.tokens,
             mentions,
@@ -338,6 +316,11 @@ impl<'a> Node<'a> {
 
     pub fn import(&self) -> Option<&Import<'a>> {
         if let Kind::Import(import) = &self.kind { Some(import) } else { None }
+    }
+
+    pub fn impl_header(&self) -> Option<Header<'a>> {
+        let keyword: usize = self.tokens.iter().position(|token| token.text == "impl")?;
+        matches!(self.kind, Kind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
     }
 
     pub fn is_conditional(&self) -> bool {

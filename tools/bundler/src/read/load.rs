@@ -166,9 +166,9 @@ impl Loader<'_> {
 
     fn read_text(&mut self, file: &Path) -> Result<String> {
         self.admit(file)?;
-        // The compiler reads CRLF as LF too, also inside strings.
-        let text: String = text::with_lf(&text::read(file)?);
-        Ok(if text.ends_with('\n') { text } else { text + "\n" })
+        // The compiler reads CRLF as LF too, also inside strings. A lone CR is no line end to it.
+        let text: String = text::read(file)?.replace("\r\n", "\n");
+        Ok(text::ending_in_newline(text))
     }
 
     fn read_bytes(&mut self, file: &Path) -> Result<Vec<u8>> {

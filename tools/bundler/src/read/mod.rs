@@ -31,13 +31,16 @@ pub fn read<'a>(
     let mut wanted = BTreeSet::from([CrateId::Solution]);
     while !wanted.is_empty() {
         let mut has_new_names: bool = false;
-        for &part in &wanted {
-            let krate = &crates.all[&part];
+        for &id in &wanted {
+            let krate = &crates.all[&id];
             let source = match &krate.root {
-                _ if part == CrateId::Solution => load::load(solution, files)?,
+                _ if id == CrateId::Solution => load::load(solution, files)?,
                 Root::File(path) => load::load(path, files)?,
                 Root::StandIn => Source::generated(attributes::STAND_INS),
-                Root::Refused(_) => Source::default(),
+                // Until it is shown to be unused, its module opens the crate as cargo built it.
+                Root::Refused(_) => {
+                    Source::generated(format!("pub use ::{}::*;", krate.extern_name()))
+                }
             };
             files.push(krate.package.manifest_path.clone().into());
             let tokens = lexer::lex(&source)?;
@@ -46,16 +49,16 @@ pub fn read<'a>(
                     has_new_names |= named_in_macros.insert(head.text.to_owned());
                 }
             }
-            sources.insert(part, cfg::without_items_off(&source, &tokens, &krate.features));
+            sources.insert(id, cfg::without_items_off(&source, &tokens, &krate.features));
         }
         let users = if has_new_names { sources.keys().copied().collect() } else { wanted };
         wanted = BTreeSet::new();
         for user in users {
-            for (name, &part) in &crates.all[&user].dependencies {
+            for (name, &id) in &crates.all[&user].dependencies {
                 let is_named = || named_in_macros.contains(name) || sources[&user].has_word(name);
-                if !sources.contains_key(&part) && is_named() {
-                    let is_left: bool = options.leaves(part, crates);
-                    (if is_left { &mut left_to_judge } else { &mut wanted }).insert(part);
+                if !sources.contains_key(&id) && is_named() {
+                    let is_left: bool = options.leaves(id, crates);
+                    (if is_left { &mut left_to_judge } else { &mut wanted }).insert(id);
                 }
             }
         }
@@ -87,17 +90,17 @@ fn adapt(assembly: &mut Assembly) -> Result<()> {
     let has_stand_ins = assembly.parts().any(|p| matches!(assembly.krate(p).root, Root::StandIn));
     let lexed = assembly.lex()?;
     let mut all: Vec<(CrateId, Vec<Edit>)> = Vec::new();
-    for (&part, tokens) in &lexed {
-        let mut edits: Vec<Edit> = match part {
+    for (&id, tokens) in &lexed {
+        let mut edits: Vec<Edit> = match id {
             CrateId::Solution => tidy::share_crate_attributes(&lexed),
-            CrateId::Library(_) => tidy::drop_docs_and_lints(assembly.source(part), tokens),
+            CrateId::Library(_) => tidy::drop_docs_and_lints(assembly.source(id), tokens),
         };
-        edits.extend(tidy::require_cargos_variables(assembly.source(part), tokens));
+        edits.extend(tidy::require_cargos_variables(assembly.source(id), tokens));
         if has_stand_ins {
             edits.extend(attributes::rewrite(tokens));
         }
-        all.push((part, edits));
+        all.push((id, edits));
     }
-    all.into_iter().for_each(|(part, edits)| assembly.edit(part, edits));
+    all.into_iter().for_each(|(id, edits)| assembly.edit(id, edits));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Builds the crates that are left to the judge, so that the bundle can be compiled here too.
+//! Builds the crates that are left to the judge or refused, so that the bundle can be compiled here too.
 
 use crate::assembly::Assembly;
 use crate::crates::{Crate, CrateId};
@@ -15,7 +15,7 @@ pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<CrateId>> {
         return Ok(BTreeSet::new());
     }
     let lexed = assembly.lex()?;
-    let named = lexed.iter().flat_map(|(&part, tokens)| assembly.named_by(part, tokens));
+    let named = lexed.iter().flat_map(|(&id, tokens)| assembly.named_by(id, tokens));
     Ok(named
         .map(|(other, _)| other)
         .filter(|other| assembly.left_to_judge.contains(other))
@@ -25,16 +25,19 @@ pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<CrateId>> {
 /// Gives the arguments that make them known to rustc. A judge has one version of each.
 pub fn build(assembly: &Assembly) -> Result<Vec<String>> {
     let (mut arguments, mut built) = (BTreeSet::new(), BTreeSet::new());
-    for krate in named_by(assembly)?.into_iter().map(|part| assembly.krate(part)) {
+    for krate in named_by(assembly)?.into_iter().map(|id| assembly.krate(id)) {
         if built.insert(krate.library_name()) {
-            arguments.extend(build_one(assembly.crates, krate)?);
+            arguments.extend(build_one(assembly.crates, krate, krate.library_name())?);
         }
+    }
+    for krate in assembly.refused().map(|id| assembly.krate(id)) {
+        arguments.extend(build_one(assembly.crates, krate, &krate.extern_name())?);
     }
     Ok(arguments.into_iter().collect())
 }
 
 /// cargo cannot be asked for a member of the workspace and for another crate at once.
-fn build_one(crates: &Crates, krate: &Crate) -> Result<Vec<String>> {
+fn build_one(crates: &Crates, krate: &Crate, name: &str) -> Result<Vec<String>> {
     let scratch = super::scratch(&crates.project.work_folder())?;
     let mut cargo = toolchain::cargo(scratch.path());
     cargo
@@ -58,7 +61,7 @@ fn build_one(crates: &Crates, krate: &Crate) -> Result<Vec<String>> {
     let mut arguments: Vec<String> = Vec::new();
     for message in Message::parse_stream(output.stdout.as_slice()) {
         let Message::CompilerArtifact(artifact) = message? else { continue };
-        let name = (artifact.package_id == krate.package.id).then_some(krate.library_name());
+        let name = (artifact.package_id == krate.package.id).then_some(name);
         arguments.extend(toolchain::link_arguments(&artifact, name));
     }
     Ok(arguments)

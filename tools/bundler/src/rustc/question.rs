@@ -1,17 +1,21 @@
 //! A text that rustc is asked about, which knows where in the assembly each byte came from.
 
 use super::{Compiler, Diagnosis};
+use crate::MachineFault;
 use crate::assembly::{Assembly, Place};
 use crate::crates::CrateId;
 use crate::syntax::items::head_length;
 use crate::syntax::lexer::lex;
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
+use cf_project::{Scratch, toolchain};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fs;
 use std::ops::Range;
+use std::process::Command;
 
-/// For each part, what is written in place of some ranges. One inside another is dropped.
+/// For each crate, what is written in place of some ranges. One inside another is dropped.
 pub type Changes = BTreeMap<CrateId, Vec<(Range<usize>, String)>>;
 
 pub struct Question<'a> {
@@ -24,11 +28,11 @@ pub struct Question<'a> {
 }
 
 impl<'a> Question<'a> {
-    /// Writes some parts as a paste has them. `opening` is what starts the libraries' module, and they
+    /// Writes some crates as a paste has them. `opening` is what starts the libraries' module, and they
     /// come before the solution, where none of its macros can reach them.
     pub fn of(
         assembly: &'a Assembly<'a>,
-        parts: &[CrateId],
+        ids: &[CrateId],
         opening: &str,
         mut changes: Changes,
     ) -> Result<Self> {
@@ -40,14 +44,14 @@ impl<'a> Question<'a> {
             Self { file_name, text: String::new(), assembly, changes, copies: Vec::new() };
         let solution = assembly.source(CrateId::Solution);
         let head: usize = head_length(&lex(solution)?);
-        let has_solution: bool = parts.contains(&CrateId::Solution);
+        let has_solution: bool = ids.contains(&CrateId::Solution);
         if has_solution {
             question.copy(CrateId::Solution, 0..head);
         }
         question.text += &format!("\n{opening}\n");
-        for &part in parts.iter().filter(|&&part| part != CrateId::Solution) {
-            question.text += &format!("pub mod {} {{\n", assembly.krate(part).name);
-            question.copy(part, 0..assembly.source(part).text().len());
+        for &id in ids.iter().filter(|&&id| id != CrateId::Solution) {
+            question.text += &format!("pub mod {} {{\n", assembly.krate(id).name);
+            question.copy(id, 0..assembly.source(id).text().len());
             question.text += "\n}\n";
         }
         question.text += "}\n";
@@ -59,24 +63,58 @@ impl<'a> Question<'a> {
     }
 
     pub fn whole(assembly: &'a Assembly<'a>) -> Result<Self> {
-        let parts: Vec<CrateId> = assembly.parts().collect();
-        Self::of(assembly, &parts, &format!("mod {} {{", assembly.home), Changes::new())
+        Self::changed(assembly, "", Changes::new())
+    }
+
+    /// The whole program, with `start` after the solution's own inner attributes.
+    pub fn changed(assembly: &'a Assembly<'a>, start: &str, changes: Changes) -> Result<Self> {
+        let all: Vec<CrateId> = assembly.parts().collect();
+        Self::of(assembly, &all, &format!("{start} mod {} {{", assembly.home), changes)
+    }
+
+    /// If the text compiles, gives the warnings, one line each, and the folder with rustc's output.
+    /// As JSON, each warning would hold all the macro calls that led to it.
+    pub fn run(
+        &self,
+        compiler: &Compiler,
+        options: &[&str],
+        flags: &[String],
+    ) -> Result<Option<(String, Scratch)>> {
+        let folder: Scratch = super::scratch(&compiler.work_folder)?;
+        let failed = |cause| MachineFault::of("run rustc", cause);
+        fs::write(folder.path().join(&self.file_name), &self.text).map_err(failed)?;
+        let mut rustc: Command = toolchain::rustc(folder.path());
+        let judges = compiler.arguments(compiler.edition.year(), compiler.site.flag);
+        // An optimised MIR would depend on what is inlined.
+        rustc
+            .args(judges.iter().filter(|argument| *argument != "-O"))
+            .arg("-Cdebug-assertions=off");
+        rustc.args(options).args(flags).args([
+            "--error-format=short",
+            "--color=never",
+            &self.file_name,
+        ]);
+        let output = toolchain::output(rustc.current_dir(folder.path())).map_err(failed)?;
+        Ok(output
+            .status
+            .success()
+            .then(|| (String::from_utf8_lossy(&output.stderr).into(), folder)))
     }
 
     pub fn ask(&self, compiler: &Compiler, year: u16, arguments: &[String]) -> Result<Diagnosis> {
         compiler.examine(&self.file_name, &self.text, year, arguments)
     }
 
-    pub fn copy(&mut self, part: CrateId, range: Range<usize>) {
+    fn copy(&mut self, id: CrateId, range: Range<usize>) {
         let (mut done, end) = (range.start, (range.end..range.end, String::new()));
-        let changes = self.changes.get(&part).into_iter().flatten();
+        let changes = self.changes.get(&id).into_iter().flatten();
         let inside =
             changes.filter(|(changed, _)| range.start <= changed.start && changed.end <= range.end);
         for (changed, replacement) in inside.chain([&end]) {
-            let Some(kept) = self.assembly.source(part).text().get(done..changed.start) else {
+            let Some(kept) = self.assembly.source(id).text().get(done..changed.start) else {
                 continue;
             };
-            self.copies.push((self.text.len()..self.text.len() + kept.len(), (part, done)));
+            self.copies.push((self.text.len()..self.text.len() + kept.len(), (id, done)));
             self.text.extend([kept, replacement]);
             done = changed.end;
         }
@@ -84,9 +122,18 @@ impl<'a> Question<'a> {
 
     /// Where a byte of the text came from.
     pub fn place(&self, offset: usize) -> Option<Place> {
-        let index = self.copies.partition_point(|(range, _)| range.end <= offset);
-        let (range, (part, start)) = self.copies.get(index)?;
-        Some((*part, start + offset.checked_sub(range.start)?))
+        let is_copied: bool = self.copy_at(offset)?.0.contains(&offset);
+        self.nearest_place(offset).filter(|_| is_copied)
+    }
+
+    /// The same, but added text counts as the place where it was added.
+    pub fn nearest_place(&self, offset: usize) -> Option<Place> {
+        let (range, (id, start)) = self.copy_at(offset)?;
+        Some((*id, start + offset.saturating_sub(range.start)))
+    }
+
+    fn copy_at(&self, offset: usize) -> Option<&(Range<usize>, Place)> {
+        self.copies.get(self.copies.partition_point(|(range, _)| range.end <= offset))
     }
 
     /// Where a span starts. One inside a macro from outside belongs to the call.

@@ -1,87 +1,88 @@
-//! Prunes as far as the result still compiles, in the edition that it needs.
+//! Drops the library code that the solution does not use. `docs/bundler.md` gives the rules.
 //!
-//! Names alone keep too much: a slice's `chunks` keeps itertools' too. So after `prune` has gone by
-//! names, `probe` asks rustc what of the rest is unused, and then shows it the result.
+//! A first pass keeps all that the solution's names could mean, which leaves rustc little to read. rustc
+//! then reports the `uses` of each item, under all `conditions`, and a second pass keeps only those. In
+//! both, `reach` finds the live items, with `rules` for what nothing names, and `cut` copies them.
+//! Last go the unused `imports`, and the code that only needs a crate which is `refused`.
 
-mod probe;
-mod prune;
-mod refuse;
+mod conditions;
+mod cut;
+mod imports;
+mod needs;
+mod reach;
+mod refused;
+mod rules;
+mod uses;
 
-pub use refuse::Refusal;
-
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, Lexed};
 use crate::crates::CrateId;
-use crate::rustc::{Compiler, externs};
+use crate::names::tree::Tree;
+use crate::rustc::question::Question;
+use crate::rustc::{Compiler, Diagnosis, externs};
+use crate::syntax::imports::{Import, at};
+use crate::syntax::lexer::lex;
+use crate::syntax::tokens::{Token, find, text_before};
 use crate::{Options, edition};
 use anyhow::{Result, bail};
 use cf_project::Edition;
-use probe::{Answer, Unused};
-use prune::{PruneLevel, prune};
+use conditions::{Conditions, Flags};
+use uses::Uses;
 
-pub struct Shrunk<'a> {
+/// How much the pass by names keeps. Macros can put names together in ways that it does not follow.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum PruneLevel {
+    Usual,
+    /// A name keeps its namesakes in every module, and an impl needs only the first name in its header.
+    AnyNamesake,
+    /// Also, the user's own crates stay whole.
+    OwnCratesWhole,
+}
+
+pub struct Pruned<'a> {
     pub assembly: Assembly<'a>,
     pub compiler: Compiler,
-    pub compiles: bool,
-    missing_crate: Option<(String, usize)>,
+    compiles: bool,
     /// Whether it has code of a newer edition that needs it, or may mean something else without it.
     is_too_old: bool,
 }
 
-pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Shrunk<'a>> {
-    let by_names = |level: PruneLevel| prune(whole, level, options, &Unused::default());
-    let usual = by_names(PruneLevel::Usual)?;
-    if let Some(refusal) = refuse::refusal(&usual)? {
-        bail!(refusal);
-    }
-    let mut tried: usize = size_of(&usual);
-    let first = in_best_edition(usual, PruneLevel::Usual, options)?;
+pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Pruned<'a>> {
+    let usual: Assembly = by_names(whole, PruneLevel::Usual, options)?;
+    let (mut tried, refused_crates) = (size_of(&usual), usual.refused().count());
+    let first: Pruned = in_best_edition(usual, PruneLevel::Usual, options)?;
     if first.compiles {
-        return Ok(first);
+        return refused::remove(first, options);
     }
     first.compiler.check_syntax(whole)?;
     for level in [PruneLevel::AnyNamesake, PruneLevel::OwnCratesWhole] {
-        let wider = by_names(level)?;
-        // Keeping more may reach a crate that cannot be bundled.
-        if size_of(&wider) != tried && refuse::refusal(&wider)?.is_none() {
+        let wider: Assembly = by_names(whole, level, options)?;
+        // A mistake in the solution should not have cargo build more crates.
+        if size_of(&wider) != tried && wider.refused().count() == refused_crates {
             tried = size_of(&wider);
-            let shrunk = in_best_edition(wider, level, options)?;
-            if shrunk.compiles {
-                return Ok(shrunk);
+            let pruned: Pruned = in_best_edition(wider, level, options)?;
+            if pruned.compiles {
+                return refused::remove(pruned, options);
             }
         }
     }
-    // No name leads to a crate that is used only through a trait's method or a glob.
-    if first.missing_crate.is_none()
-        && let Some(refusal @ Refusal { suspect: Some(_), .. }) = refuse::refusal(whole)?
-    {
-        bail!(refusal);
-    }
     // Then the fault is the solution's own.
-    match &first.missing_crate {
-        Some((name, offset)) => Err(first.assembly.source(CrateId::Solution).error(
-            *offset,
-            format!(
-                "`{name}` is not imported here, and is not a crate that can be bundled: \
-                 it is not among the [dependencies] in Cargo.toml, or only `local` turns it on"
-            ),
-        )),
-        None => Ok(first),
-    }
+    check_crates_exist(&first)?;
+    Ok(first)
 }
 
 fn in_best_edition<'a>(
     assembly: Assembly<'a>,
     level: PruneLevel,
     options: &Options,
-) -> Result<Shrunk<'a>> {
+) -> Result<Pruned<'a>> {
     let usual = attempt(assembly.clone(), options.edition, level, options)?;
     let may_raise: bool = options.may_raise_edition
         && options.site.offers_both_editions
         && options.edition == Edition::E2021;
+    let is_settled = |pruned: &Pruned| pruned.compiles && !(pruned.is_too_old && may_raise);
     let has_newer_code =
-        assembly.parts().any(|part| assembly.krate(part).year() > options.edition.year());
-    let is_settled: bool = usual.compiles && !(usual.is_too_old && may_raise);
-    if is_settled || !has_newer_code {
+        assembly.parts().any(|id| assembly.krate(id).year() > options.edition.year());
+    if is_settled(&usual) || !has_newer_code {
         return Ok(usual);
     }
     let raised = attempt(assembly.clone(), Edition::E2024, level, options)?;
@@ -89,16 +90,13 @@ fn in_best_edition<'a>(
     if raised.compiles && !usual.compiles && size_of(&raised.assembly) < size_of(&usual.assembly) {
         let pruned = Assembly { warnings: assembly.warnings, ..raised.assembly.clone() };
         let lowered = attempt(pruned, options.edition, level, options)?;
-        if lowered.compiles && !(lowered.is_too_old && may_raise) {
+        if is_settled(&lowered) {
             return Ok(lowered);
         }
     }
     // If neither compiles, the errors that are not about the edition are the ones to show.
-    Ok(if may_raise && (raised.compiles || (usual.is_too_old && !usual.compiles)) {
-        raised
-    } else {
-        usual
-    })
+    let is_better: bool = raised.compiles || (usual.is_too_old && !usual.compiles);
+    Ok(if may_raise && is_better { raised } else { usual })
 }
 
 fn attempt<'a>(
@@ -106,45 +104,104 @@ fn attempt<'a>(
     edition: Edition,
     level: PruneLevel,
     options: &Options,
-) -> Result<Shrunk<'a>> {
+) -> Result<Pruned<'a>> {
     let (site, work_folder) = (options.site, assembly.crates.project.work_folder());
     let mut compiler = Compiler { site, edition, externs: externs::build(&assembly)?, work_folder };
     edition::upgrade(&mut assembly, &compiler)?;
-    let (mut compiles, mut missing_crate) = (true, None);
-    match probe::ask(&assembly, &compiler)? {
-        Answer::Broken { missing_crate: missing } => (compiles, missing_crate) = (false, missing),
-        Answer::Undecided => {}
-        Answer::Unused(unused) => assembly = refine(assembly, &unused, &compiler, level, options)?,
-    }
-    if externs::named_by(&assembly)?.is_empty() {
+    let (mut assembly, compiles) = match by_uses(&assembly, &compiler, level, options)? {
+        Some(smaller) => (smaller, true),
+        None => (assembly.clone(), diagnose(&Question::whole(&assembly)?, &compiler)?.compiles),
+    };
+    if externs::named_by(&assembly)?.is_empty() && assembly.refused().next().is_none() {
         compiler.externs.clear();
     }
     let warnings = edition::warnings_about_newer_code(&assembly, &compiler)?;
     let is_too_old: bool = !warnings.is_empty();
     assembly.warnings.extend(warnings);
-    Ok(Shrunk { assembly, compiler, compiles, missing_crate, is_too_old })
+    Ok(Pruned { assembly, compiler, compiles, is_too_old })
 }
 
-fn refine<'a>(
-    assembly: Assembly<'a>,
-    unused: &Unused,
-    compiler: &Compiler,
+fn by_names<'a>(
+    whole: &Assembly<'a>,
     level: PruneLevel,
     options: &Options,
 ) -> Result<Assembly<'a>> {
-    let smaller = prune(&assembly, level, options, unused)?;
-    if size_of(&smaller) == size_of(&assembly) {
-        return Ok(assembly);
+    let (lexed, glue) = lex_all(whole)?;
+    let tree = Tree::build(whole, &lexed, &glue);
+    let is_whole = |id: CrateId| {
+        let krate = whole.krate(id);
+        options.keeps(krate) || (level == PruneLevel::OwnCratesWhole && krate.is_users())
+    };
+    Ok(cut::cut(whole, &tree, &reach::reach(whole, &tree, is_whole, level, &Uses::default())))
+}
+
+/// There is no answer unless rustc compiles the program both before and after.
+fn by_uses<'a>(
+    assembly: &Assembly<'a>,
+    compiler: &Compiler,
+    level: PruneLevel,
+    options: &Options,
+) -> Result<Option<Assembly<'a>>> {
+    let (lexed, glue) = lex_all(assembly)?;
+    if is_tangled(&lexed) {
+        return Ok(Some(assembly.clone()));
     }
-    match probe::ask(&smaller, compiler)? {
-        // These served only the code that has just gone, and need no third look.
-        Answer::Unused(Unused { imports, .. }) => {
-            prune(&smaller, level, options, &Unused { imports, ..Unused::default() })
+    let (tree, mut tried) = (Tree::build(assembly, &lexed, &glue), None);
+    let is_whole = |id: CrateId| options.keeps(assembly.krate(id));
+    for which in [Flags::All, Flags::Fewest] {
+        let Some(conditions) = Conditions::of(&lexed, which) else { continue };
+        if assembly.libraries().next().is_none() || tried.as_ref() == Some(&conditions) {
+            break;
         }
-        _ => Ok(assembly),
+        if let Some(uses) = uses::ask(assembly, &tree, compiler, &conditions)? {
+            let live: Vec<bool> = reach::reach(assembly, &tree, is_whole, level, &uses);
+            let smaller: Assembly = cut::cut(assembly, &tree, &live);
+            return imports::without_unused(&smaller, compiler, which, is_whole);
+        }
+        tried = Some(conditions);
     }
+    Ok(None)
+}
+
+/// rustc takes hours over many modules that all pass on one another's names with `pub use ..::*`.
+fn is_tangled(lexed: &Lexed) -> bool {
+    const MANY: usize = 10;
+    let is_hub = |list: &[Token], index: usize| {
+        let body: &[Token] = &list[index].children;
+        let public = (0..body.len()).filter(|&index| text_before(body, index) == "pub");
+        public.flat_map(|index| at(body, index)).filter(Import::is_glob).count() >= MANY
+    };
+    lexed.values().flat_map(|tokens| find(tokens, is_hub)).count() >= MANY
+}
+
+fn lex_all<'t>(assembly: &'t Assembly) -> Result<(Lexed<'t>, Vec<Token<'t>>)> {
+    Ok((assembly.lex()?, assembly.glue.as_ref().map(lex).transpose()?.unwrap_or_default()))
+}
+
+fn diagnose(question: &Question, compiler: &Compiler) -> Result<Diagnosis> {
+    question.ask(compiler, compiler.edition.year(), &["--cap-lints=allow".to_owned()])
+}
+
+/// Fails if the solution names a crate that rustc does not know.
+fn check_crates_exist(Pruned { assembly, compiler, .. }: &Pruned) -> Result<()> {
+    let question = Question::whole(assembly)?;
+    for (_, error, span) in diagnose(&question, compiler)?.findings() {
+        let said = format!("{} {}", error.message, span.label.as_deref().unwrap_or_default());
+        if let Some((_, rest)) =
+            said.split_once("unlinked crate `").or(said.split_once("find crate for `"))
+            && let Some((name, _)) = rest.split_once('`')
+            && let Some((CrateId::Solution, offset)) = question.place(span.byte_start as usize)
+        {
+            let text: String = format!(
+                "`{name}` is not imported here, and is not a crate that can be bundled: \
+                 it is not among the [dependencies] in Cargo.toml, or only `local` turns it on"
+            );
+            bail!(assembly.source(CrateId::Solution).error(offset, text));
+        }
+    }
+    Ok(())
 }
 
 fn size_of(assembly: &Assembly) -> usize {
-    assembly.libraries().map(|part| assembly.source(part).text().len()).sum()
+    assembly.libraries().map(|id| assembly.source(id).text().len()).sum()
 }

@@ -28,6 +28,7 @@ mod graphs;
 mod judges;
 mod programs;
 mod scratch;
+mod structures;
 mod text;
 
 use libtest_mimic::Arguments;
@@ -40,6 +41,7 @@ fn main() -> anyhow::Result<ExitCode> {
         generated::trials(),
         graphs::trials(),
         programs::trials(),
+        structures::trials(),
         changes::trials(),
         conditions::trials(),
         errors::trials(),

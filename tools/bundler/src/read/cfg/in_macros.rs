@@ -16,8 +16,8 @@ pub fn warnings(assembly: &Assembly, calls: &Calls) -> Vec<Warning> {
             text_before(list, index) == "=" && (key == "feature" || is_passed_key)
         });
         for feature in features {
-            for &caller @ (part, _) in &found.callers {
-                let fault = fault(assembly, found, feature, part);
+            for &caller @ (id, _) in &found.callers {
+                let fault = fault(assembly, found, feature, id);
                 warnings.extend(
                     fault.map(|f| assembly.warning(caller, format!("in the paste, `{name}!` {f}"))),
                 );
@@ -28,9 +28,9 @@ pub fn warnings(assembly: &Assembly, calls: &Calls) -> Vec<Warning> {
 }
 
 fn fault(assembly: &Assembly, found: &Macro, feature: &Token, caller: CrateId) -> Option<String> {
-    let [on, on_in_paste] = [caller, found.reader()].map(|part| &assembly.krate(part).features.on);
+    let [on, on_in_paste] = [caller, found.reader()].map(|id| &assembly.krate(id).features.on);
     if feature.kind == Kind::Variable {
-        let texts = [caller, found.part].map(|part| assembly.source(part).text());
+        let texts = [caller, found.owner].map(|id| assembly.source(id).text());
         let name =
             on.iter().find(|name| texts.iter().any(|text| text.contains(&format!("{name:?}"))))?;
         return Some(format!("is given the name of a feature, and takes `{name}` to be off"));

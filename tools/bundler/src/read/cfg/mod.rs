@@ -38,13 +38,13 @@ pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
     let lexed = assembly.lex()?;
     let calls = Calls::find(assembly, &lexed);
     let mut settled: Vec<(CrateId, Source)> = Vec::new();
-    for (&part, tokens) in &lexed {
+    for (&id, tokens) in &lexed {
         let exported =
-            calls.macros.iter().filter(|m| m.part == part && m.definition.export.is_some());
+            calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some());
         let readers =
             exported.map(|m| (m.definition.name.text, &assembly.krate(m.reader()).features));
-        let features: &Features = &assembly.krate(part).features;
-        settled.push((part, settle(assembly.source(part), tokens, features, &readers.collect())?));
+        let features: &Features = &assembly.krate(id).features;
+        settled.push((id, settle(assembly.source(id), tokens, features, &readers.collect())?));
     }
     let warnings = in_macros::warnings(assembly, &calls);
     assembly.warnings.extend(warnings);

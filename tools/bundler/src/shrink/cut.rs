@@ -1,14 +1,21 @@
-//! Copies the live parts of a crate out of its text.
+//! Copies the live nodes of each library out of its text.
 
+use crate::assembly::Assembly;
+use crate::crates::CrateId;
 use crate::names::tree::{Id, Kind, Node, Tree};
 use crate::syntax::imports::{self, Import};
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Token, range_of};
 
-pub fn cut(tree: &Tree, live: &[bool], root: Id, source: &Source) -> Source {
-    let mut cutter = Cutter { tree, live, source, result: Source::default() };
-    cutter.contents(root, tree.nodes[root].tokens);
-    cutter.result
+pub fn cut<'a>(assembly: &Assembly<'a>, tree: &Tree, live: &[bool]) -> Assembly<'a> {
+    let mut pruned: Assembly = assembly.clone();
+    pruned.sources.retain(|id, _| live[tree.roots[id]]);
+    for (id, source) in pruned.sources.iter_mut().filter(|(id, _)| **id != CrateId::Solution) {
+        let mut cutter = Cutter { tree, live, source, result: Source::default() };
+        cutter.contents(tree.roots[id], tree.nodes[tree.roots[id]].tokens);
+        *source = cutter.result;
+    }
+    pruned
 }
 
 struct Cutter<'a> {

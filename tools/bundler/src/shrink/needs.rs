@@ -2,7 +2,7 @@
 
 use crate::names::header::{Header, split_generics};
 use crate::names::mentions::{Mentions, rest_of_path, words};
-use crate::names::resolve::{Meaning, Resolver};
+use crate::names::resolve::Resolver;
 use crate::names::standard;
 use crate::names::tree::{Id, Kind, Namespace};
 use crate::syntax::tokens::{self, Token, is_macro_call, text_at, text_before, walk};
@@ -34,9 +34,9 @@ impl Named {
 }
 
 pub fn names_in<'a>(header: &Header<'a>, resolver: &Resolver<'a>, module: Id) -> Vec<Named> {
-    let (parameters, trait_) = (parameters(header.generics), text_at(header.trait_, 0));
-    let reader = Reader { parameters, trait_, ..Reader::new(resolver, module) };
-    [header.trait_, header.self_type].into_iter().flat_map(|part| reader.names(part)).collect()
+    let reader =
+        Reader { parameters: parameters(header.generics), ..Reader::new(resolver, module) };
+    [header.trait_, header.self_type].into_iter().flat_map(|tokens| reader.names(tokens)).collect()
 }
 
 /// The trait that an impl is of, if that has to be one of the bundle's.
@@ -65,15 +65,13 @@ struct Reader<'r, 'a> {
     resolver: &'r Resolver<'a>,
     module: Id,
     parameters: Vec<&'a str>,
-    /// The first word of the trait that is being implemented.
-    trait_: &'a str,
     /// How many aliases have been followed.
     depth: usize,
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
     fn new(resolver: &'r Resolver<'a>, module: Id) -> Self {
-        Self { resolver, module, parameters: Vec::new(), trait_: "", depth: 0 }
+        Self { resolver, module, parameters: Vec::new(), depth: 0 }
     }
 
     fn names(&self, tokens: &[Token<'a>]) -> Vec<Named> {
@@ -112,10 +110,6 @@ impl<'r, 'a> Reader<'r, 'a> {
             let values = self.resolver.path(self.module, path, Namespace::Value).targets;
             values.iter().any(|value| !meaning.targets.contains(value))
         };
-        if path[0].starts_with(char::is_uppercase) && !is_binding && self.is_refused(path, &meaning)
-        {
-            return Some(Named::OneOf(meaning.refused));
-        }
         let mut is_certain =
             !(meaning.is_foreign || meaning.is_guessed || is_in_prelude || is_binding);
         let mut candidates = Vec::new();
@@ -146,17 +140,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let is_certain = is_certain && !candidates.is_empty();
         Some(if is_certain { Named::OneOf(candidates) } else { Named::Perhaps(candidates) })
-    }
-
-    /// Whether only the glob of a refused crate can supply a type or trait.
-    fn is_refused(&self, path: &[&str], meaning: &Meaning) -> bool {
-        let is_named_import =
-            |&id: &Id| self.resolver.tree.nodes[id].import().is_some_and(|i| !i.is_glob());
-        let may_be_stds: bool = standard::is_in_prelude(path[0])
-            || (meaning.may_be_foreign && (path != [self.trait_] || standard::is_trait(path[0])));
-        !meaning.refused.is_empty()
-            && meaning.targets.is_empty()
-            && !(may_be_stds || path[0] == "Self" || meaning.via.iter().any(is_named_import))
     }
 }
 

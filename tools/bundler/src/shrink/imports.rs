@@ -1,0 +1,76 @@
+//! Has rustc compile the pruned program, and drops the imports that it finds unused. These are std's,
+//! which `reach` has to keep, since any of them may be a trait.
+
+use super::conditions::{Conditions, Flags};
+use crate::assembly::Assembly;
+use crate::crates::CrateId;
+use crate::rustc::question::Question;
+use crate::rustc::{Compiler, Diagnosis};
+use crate::syntax::imports::{self, Import};
+use crate::syntax::source::{Edit, Source};
+use crate::syntax::tokens::{Token, is_macro_body, item_start, range_of, text_before};
+use anyhow::Result;
+use std::collections::BTreeSet;
+
+/// There is no answer if the program does not compile under every setting of its conditions.
+pub fn without_unused<'a>(
+    assembly: &Assembly<'a>,
+    compiler: &Compiler,
+    which: Flags,
+    is_whole: impl Fn(CrateId) -> bool,
+) -> Result<Option<Assembly<'a>>> {
+    let lexed = assembly.lex()?;
+    let Some(conditions) = Conditions::of(&lexed, which) else { return Ok(None) };
+    let question = Question::changed(assembly, "", conditions.changes.clone())?;
+    let lints = ["--cap-lints=allow", "--force-warn=unused_imports"].map(str::to_owned);
+    let diagnoses: Vec<Diagnosis> = conditions.under_each(|flags| {
+        question.ask(compiler, compiler.edition.year(), &[&lints[..], &flags].concat())
+    })?;
+    if !diagnoses.iter().all(|diagnosis| diagnosis.compiles) {
+        return Ok(None);
+    }
+    let last_bytes = |diagnosis: &Diagnosis| -> BTreeSet<_> {
+        let spans = diagnosis.findings().filter(|(_, _, span)| span.expansion.is_none());
+        spans
+            .filter_map(|(_, _, span)| question.place((span.byte_end as usize).checked_sub(1)?))
+            .collect()
+    };
+    let unused = diagnoses.iter().map(last_bytes).reduce(|all, next| &all & &next);
+
+    let mut result: Assembly = assembly.clone();
+    for id in assembly.libraries().filter(|&id| !is_whole(id)) {
+        // Code that rustc did not see may need them, here or through a re-export or a macro.
+        let is_related = |other: CrateId| {
+            assembly.visible(other).contains(&id) || assembly.visible(id).contains(&other)
+        };
+        if !conditions.fixed.iter().any(|&(other, _)| is_related(other)) {
+            let own = unused.iter().flatten().filter(|(owner, _)| *owner == id);
+            let offsets: Vec<usize> = own.map(|&(_, offset)| offset).collect();
+            result.edit(id, removals(assembly.source(id), &lexed[&id], &offsets));
+        }
+    }
+    Ok(Some(result))
+}
+
+/// Removes the import that holds or follows each offset in a `use`. Macros are left alone.
+pub fn removals(source: &Source, tokens: &[Token], offsets: &[usize]) -> Vec<Edit> {
+    let mut edits: Vec<Edit> = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if let Some((all, last)) = imports::parse(tokens, index) {
+            let range = range_of(&tokens[item_start(tokens, index)..=last]);
+            let inside = offsets.iter().filter(|offset| range.contains(offset));
+            let meant = inside.filter_map(|&offset| all.iter().find(|import| offset < import.end));
+            let ends: Vec<usize> = meant.map(|import| import.end).collect();
+            let kept: Vec<Import> = all.into_iter().filter(|i| !ends.contains(&i.end)).collect();
+            if kept.is_empty() {
+                edits.push(source.removal(range));
+            } else if !ends.is_empty() {
+                let text: String = format!(" {};", imports::print(&kept));
+                edits.push(Edit::replace(token.end()..range.end, text));
+            }
+        } else if text_before(tokens, index) != "!" && !is_macro_body(tokens, index) {
+            edits.extend(removals(source, &token.children, offsets));
+        }
+    }
+    edits
+}

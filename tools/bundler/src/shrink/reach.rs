@@ -1,0 +1,264 @@
+//! Grows the set of live nodes from the solution until it is stable.
+//!
+//! Much code still compiles without something that it used, and then does something else. So unless
+//! rustc has reported on both a name and its target, the name keeps all that it could mean.
+
+use super::PruneLevel;
+use super::rules::{Rule, rules};
+use super::uses::Uses;
+use crate::assembly::Assembly;
+use crate::crates::CrateId;
+use crate::names::mentions::{ANY_MODULE, Mention, Usage};
+use crate::names::resolve::{Meaning, Resolver, UNLISTED};
+use crate::names::tree::{Id, Kind, Namespace, Tree};
+use crate::syntax::tokens::range_of;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
+
+/// Tells for each node whether it lives. All of the solution does, and of a crate that `is_whole`.
+pub fn reach(
+    assembly: &Assembly,
+    tree: &Tree,
+    is_whole: impl Fn(CrateId) -> bool,
+    level: PruneLevel,
+    uses: &Uses,
+) -> Vec<bool> {
+    let resolver = &Resolver::new(tree);
+    let mut rules: Vec<Rule> = rules(assembly, resolver, level);
+    rules.extend(uses.edges.iter().map(|&(user, used)| Rule::after(used, vec![vec![user]])));
+    let (trait_names, foreign_names) = names_of_traits(resolver);
+    let mut search = Search {
+        tree,
+        resolver,
+        level,
+        uses,
+        rules,
+        live: vec![false; tree.nodes.len()],
+        pending: Vec::new(),
+        queued: HashSet::new(),
+        calls: HashSet::new(),
+        calls_made: HashSet::new(),
+        entered: HashSet::new(),
+        trait_names,
+        foreign_names,
+    };
+    for (id, node) in tree.nodes.iter().enumerate() {
+        if node.owner == CrateId::Solution || is_whole(node.owner) {
+            search.mark(id);
+        }
+    }
+    loop {
+        while let Some((id, site)) = search.pending.pop() {
+            search.visit(id, site);
+        }
+        let due: Vec<Id> =
+            search.rules.iter().filter(|r| search.is_due(r)).map(|r| r.node).collect();
+        if due.is_empty() {
+            break;
+        }
+        due.into_iter().for_each(|id| search.mark(id));
+    }
+
+    // A macro that is imported and never called still needs a rule.
+    let mut live: Vec<bool> = search.live;
+    for (id, node) in tree.nodes.iter().enumerate() {
+        if matches!(node.kind, Kind::Macro) && !node.children.iter().any(|&rule| live[rule]) {
+            let length = |rule: &&Id| range_of(tree.nodes[**rule].tokens).len();
+            node.children.iter().min_by_key(length).into_iter().for_each(|&r| live[r] = live[id]);
+        }
+    }
+    live
+}
+
+/// Where a node's names are looked up. For a macro's rule, that is where it is called.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Site {
+    module: Id,
+    /// Whether rustc has reported what is used here.
+    is_seen: bool,
+}
+
+struct Search<'a> {
+    tree: &'a Tree<'a>,
+    resolver: &'a Resolver<'a>,
+    level: PruneLevel,
+    uses: &'a Uses,
+    rules: Vec<Rule>,
+    live: Vec<bool>,
+    /// The live nodes whose names are still to be looked up.
+    pending: Vec<(Id, Site)>,
+    queued: HashSet<(Id, Site)>,
+    /// The names of the members that are called, by the crate that may own them, and by `is_seen`.
+    calls: HashSet<(CrateId, &'a str, bool)>,
+    calls_made: HashSet<(Site, &'a str)>,
+    /// The modules that have live code.
+    entered: HashSet<Id>,
+    trait_names: HashMap<&'a str, BTreeSet<&'a str>>,
+    foreign_names: BTreeSet<&'a str>,
+}
+
+impl<'a> Search<'a> {
+    fn mark(&mut self, id: Id) {
+        if !std::mem::replace(&mut self.live[id], true) {
+            let node = &self.tree.nodes[id];
+            // The names in a macro's rule mean nothing until it is expanded.
+            let site = Site { module: node.module, is_seen: true };
+            if !matches!(node.kind, Kind::Rule) {
+                self.queue(id, site);
+            }
+            self.mark(node.parent);
+        }
+    }
+
+    fn queue(&mut self, id: Id, site: Site) {
+        let site = Site { is_seen: site.is_seen && self.uses.seen.contains(&id), ..site };
+        if self.queued.insert((id, site)) {
+            self.pending.push((id, site));
+        }
+    }
+
+    fn visit(&mut self, id: Id, site: Site) {
+        let node = &self.tree.nodes[id];
+        match &node.kind {
+            Kind::Import(import) => {
+                for &namespace in &NAMESPACES[..if import.is_glob() { 1 } else { 3 }] {
+                    self.keep(&self.resolver.import(id, namespace), false);
+                }
+            }
+            Kind::Module | Kind::Use | Kind::Macro => {}
+            _ => self.enter(site.module),
+        }
+        node.mentions.paths.iter().for_each(|mention| self.mention(mention, site));
+        node.mentions.members.iter().for_each(|member| self.call(member, site));
+    }
+
+    /// Keeps every import from outside the bundle that is in scope: any may be a trait in use.
+    fn enter(&mut self, module: Id) {
+        if !self.entered.insert(module) {
+            return;
+        }
+        for name in self.foreign_names.clone().into_iter().chain([UNLISTED]) {
+            let meaning = self.resolver.name(module, name, Namespace::Type);
+            if meaning.is_foreign || (meaning.may_be_foreign && meaning.targets.is_empty()) {
+                let is_import = |id: &Id| self.tree.nodes[*id].import().is_some();
+                let imports: Vec<Id> = meaning.via.into_iter().filter(is_import).collect();
+                imports.into_iter().for_each(|id| self.mark(id));
+            }
+        }
+    }
+
+    fn mention(&mut self, Mention { path, usage }: &Mention<'a>, site: Site) {
+        let namespaces = match usage {
+            Usage::Plain => &NAMESPACES[..2],
+            Usage::MacroCall => &NAMESPACES[2..],
+            Usage::Import | Usage::Passed => &NAMESPACES,
+        };
+        for &namespace in namespaces {
+            let mut meaning = self.resolver.path(site.module, path, namespace);
+            // A variable may have a module's name, but a module is never an expression.
+            let is_module = |&id: &Id| matches!(self.tree.nodes[id].kind, Kind::Module);
+            let is_variable: bool = path.len() == 1 && *usage == Usage::Plain;
+            if is_variable && !meaning.targets.is_empty() && meaning.targets.iter().all(is_module) {
+                continue;
+            }
+            for &word in path.iter().filter(|_| self.level >= PruneLevel::AnyNamesake) {
+                meaning.absorb(self.resolver.path(site.module, &[ANY_MODULE, word], namespace));
+            }
+            self.keep(&meaning, site.is_seen);
+            if namespace == Namespace::Macro && *usage != Usage::Import {
+                meaning.targets.iter().for_each(|&id| self.expand(id, site));
+            }
+        }
+    }
+
+    /// What a macro names is looked up where it is called.
+    fn expand(&mut self, id: Id, site: Site) {
+        self.queue(id, site);
+        let node = &self.tree.nodes[id];
+        for &rule in node.children.iter().filter(|_| matches!(node.kind, Kind::Macro)) {
+            if !site.is_seen || !self.uses.seen.contains(&rule) {
+                self.mark(rule);
+                self.queue(rule, site);
+            } else if self.uses.edges.contains(&(id, rule)) {
+                self.queue(rule, site);
+            }
+        }
+    }
+
+    /// A target that rustc reports on is left to its edges. The way to it is needed only if it lives.
+    fn keep(&mut self, meaning: &Meaning, is_seen: bool) {
+        let is_reported = |id: &Id| is_seen && self.uses.reported.contains(id);
+        let (reported, rest): (Vec<Id>, Vec<Id>) =
+            meaning.targets.iter().copied().partition(is_reported);
+        if reported.is_empty() || !rest.is_empty() || meaning.is_foreign {
+            rest.iter().chain(&meaning.via).for_each(|&id| self.mark(id));
+        } else {
+            let way = meaning.via.iter().filter(|&&id| !self.live[id]);
+            self.rules.extend(way.map(|&id| Rule::after(id, vec![reported.clone()])));
+        }
+    }
+
+    fn call(&mut self, member: &'a str, site: Site) {
+        if !self.calls_made.insert((site, member)) {
+            return;
+        }
+        let visible = &self.tree.visible[&self.tree.nodes[site.module].owner];
+        self.calls.extend(visible.iter().map(|&owner| (owner, member, site.is_seen)));
+        // A trait is used without being named, so it lives if it is in scope here.
+        for name in self.trait_names.get(member).cloned().unwrap_or_default() {
+            let meaning = self.resolver.name(site.module, name, Namespace::Type);
+            if !meaning.targets.is_empty() {
+                self.keep(&meaning, site.is_seen);
+            }
+        }
+    }
+
+    fn is_due(&self, rule: &Rule) -> bool {
+        let node = &self.tree.nodes[rule.node];
+        let is_called = |is_seen: bool| self.calls.contains(&(node.owner, node.name, is_seen));
+        !self.live[rule.node]
+            && rule.needs.iter().all(|any_of| any_of.iter().any(|&id| self.live[id]))
+            && (!rule.needs_call
+                || is_called(false)
+                || (is_called(true) && !self.uses.reported.contains(&rule.node)))
+    }
+}
+
+/// For each member's name, the names that a trait with it may be in scope by. Then the names of the
+/// imports that lead out of the bundle.
+fn names_of_traits<'a>(
+    resolver: &Resolver<'a>,
+) -> (HashMap<&'a str, BTreeSet<&'a str>>, BTreeSet<&'a str>) {
+    let nodes = &resolver.tree.nodes;
+    let (mut by_member, mut foreign) = (HashMap::<_, BTreeSet<_>>::new(), BTreeSet::new());
+    for (id, node) in nodes.iter().enumerate() {
+        let (names, traits) = match &node.kind {
+            Kind::Import(import) if !import.is_glob() => {
+                let meaning = resolver.import(id, Namespace::Type);
+                let is_unlisted = meaning.may_be_foreign && meaning.targets.is_empty();
+                foreign.extend((meaning.is_foreign || is_unlisted).then_some(node.name));
+                (vec![node.name], meaning.targets)
+            }
+            Kind::MacroCall => (node.hidden.names.clone(), vec![id]),
+            _ => (vec![node.name], vec![id]),
+        };
+        for holder in traits.into_iter().map(|holder| &nodes[holder]) {
+            let mut members: Vec<&str> = Vec::new();
+            if matches!(holder.kind, Kind::Trait) {
+                for member in holder.children.iter().map(|&member| &nodes[member]) {
+                    match member.kind {
+                        Kind::MacroCall => members.extend(&member.hidden.members),
+                        _ => members.push(member.name),
+                    }
+                }
+            } else if holder.hidden.declares_traits {
+                members.extend(&holder.hidden.members);
+            }
+            members
+                .into_iter()
+                .for_each(|member| by_member.entry(member).or_default().extend(&names));
+        }
+    }
+    (by_member, foreign)
+}

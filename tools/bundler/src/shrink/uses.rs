@@ -1,0 +1,127 @@
+//! Asks rustc which item uses which.
+//!
+//! Each library item is marked `#[deprecated(note = "@its number")]`. rustc then warns of every use,
+//! with names and method calls resolved, and the place of the warning is inside the item that makes it.
+
+use super::conditions::Conditions;
+use crate::assembly::{Assembly, Place};
+use crate::crates::CrateId;
+use crate::names::tree::{Id, Kind, Node, ROOT, Tree};
+use crate::rustc::Compiler;
+use crate::rustc::question::{Changes, Question};
+use crate::syntax::tokens::range_of;
+use anyhow::Result;
+use std::collections::BTreeSet;
+
+/// Its note stands for the rule that calls it.
+const RULE_MACRO: &str =
+    "#[deprecated(note = \"@rule\")] macro_rules! NAME { ($($body:tt)*) => { $($body)* } }";
+const USUAL_RECURSION_LIMIT: usize = 128;
+
+/// The default is that rustc was not asked.
+#[derive(Default)]
+pub struct Uses {
+    /// From an item to one that it uses, and from a macro to each rule that was expanded.
+    pub edges: BTreeSet<(Id, Id)>,
+    /// The nodes that rustc saw in full, so that it reported all that they use.
+    pub seen: BTreeSet<Id>,
+    /// The items that seen code uses only along `edges`. The others go by their names.
+    pub reported: BTreeSet<Id>,
+}
+
+/// There is no answer if the program does not compile under every setting of its conditions.
+pub fn ask(
+    assembly: &Assembly,
+    tree: &Tree,
+    compiler: &Compiler,
+    conditions: &Conditions,
+) -> Result<Option<Uses>> {
+    let seen: BTreeSet<Id> = seen_nodes(tree, conditions);
+    let reported = seen.iter().copied().filter(|&id| is_marked(&tree.nodes[id])).collect();
+    let mut uses = Uses { edges: BTreeSet::new(), seen, reported };
+    let question: Question = marked(assembly, tree, conditions.changes.clone())?;
+    let lints = ["--emit=metadata", "--cap-lints=allow", "--force-warn=deprecated"];
+    let answers = conditions.under_each(|flags| question.run(compiler, &lints, &flags))?;
+    let lines: Vec<&str> = question.text.split_inclusive('\n').collect();
+    // Each warning starts with `file:line:column:`.
+    let place_of = |warning: &str| -> Option<Place> {
+        let mut numbers = warning.strip_prefix(&question.file_name)?.split(':').skip(1);
+        let mut next = || numbers.next()?.parse::<usize>().ok()?.checked_sub(1);
+        let (line, column) = (lines.get(next()?)?, next()?);
+        let start: usize = line.as_ptr().addr() - question.text.as_ptr().addr();
+        question.nearest_place(start + line.char_indices().nth(column)?.0)
+    };
+    for answer in answers {
+        let Some((warnings, _)) = answer else { return Ok(None) };
+        for (warning, note) in warnings.lines().filter_map(|line| line.rsplit_once(": @")) {
+            let user: Id = place_of(warning).map_or(ROOT, |place| tree.node_at(place));
+            let Node { kind, parent, .. } = &tree.nodes[user];
+            match (note.parse::<Id>().ok().filter(|&id| id < tree.nodes.len()), kind) {
+                // Each import in it lives by itself.
+                (_, Kind::Use) => {}
+                // The warning does not tell which call expanded the rule, and that call may be dead.
+                (Some(used), Kind::Rule) => {
+                    uses.reported.remove(&used);
+                    // `Trait::member` is reported as the member alone.
+                    uses.reported.remove(&tree.nodes[used].parent);
+                }
+                (Some(used), _) => uses.edges.extend([(user, used)]),
+                (_, Kind::Rule) => uses.edges.extend([(*parent, user)]),
+                _ => {}
+            }
+        }
+    }
+    Ok(Some(uses))
+}
+
+fn is_marked(node: &Node) -> bool {
+    use Kind::{Alias, Enum, Macro, Member, Named, Rule, Trait};
+    node.owner != CrateId::Solution
+        && matches!(node.kind, Trait | Member | Enum { .. } | Alias | Named | Macro | Rule)
+}
+
+fn seen_nodes(tree: &Tree, conditions: &Conditions) -> BTreeSet<Id> {
+    let conditional: Vec<Id> = conditions.fixed.iter().map(|&place| tree.node_at(place)).collect();
+    let mut seen: BTreeSet<Id> = BTreeSet::new();
+    for (id, node) in tree.nodes.iter().enumerate() {
+        let is_in_seen: bool = id == ROOT || seen.contains(&node.parent);
+        if is_in_seen && !conditional.contains(&id) && !(is_marked(node) && is_deprecated(node)) {
+            seen.insert(id);
+        }
+    }
+    seen
+}
+
+/// Then it takes no second mark. Only a `cfg_attr` can still do that to a library's item.
+fn is_deprecated(node: &Node) -> bool {
+    node.tokens.iter().any(|t| t.attribute() == "cfg_attr" && t.text.contains("deprecated"))
+}
+
+fn marked<'a>(assembly: &'a Assembly, tree: &Tree, mut changes: Changes) -> Result<Question<'a>> {
+    let rule_macro: String = format!("{}_rule", assembly.home);
+    for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| is_marked(node)) {
+        let mut insert = |offset: usize, text: String| {
+            changes.entry(node.owner).or_default().push((offset..offset, text));
+        };
+        if let (Kind::Rule, [_, _, body, ..]) = (&node.kind, node.tokens) {
+            // A rule takes no attribute, so its body passes through a macro that has one.
+            insert(body.start + 1, format!("{rule_macro}!{{"));
+            insert(body.end() - 1, "}".to_owned());
+        } else if !is_deprecated(node) {
+            insert(range_of(node.tokens).start, format!("#[deprecated(note = \"@{id}\")]"));
+        }
+    }
+
+    // That macro doubles the depth of every expansion.
+    let head = tree.nodes[ROOT].tokens.iter();
+    let own = head.rev().find(|token| token.attribute() == "recursion_limit");
+    let limit = own.and_then(|own| own.children.last()?.string_value()?.parse::<usize>().ok());
+    let limit: usize = limit.unwrap_or(USUAL_RECURSION_LIMIT).saturating_mul(2);
+    changes
+        .entry(CrateId::Solution)
+        .or_default()
+        .extend(own.map(|own| (own.range(), String::new())));
+    let start =
+        format!("#![recursion_limit = \"{limit}\"] {}", RULE_MACRO.replace("NAME", &rule_macro));
+    Question::changed(assembly, &start, changes)
+}
