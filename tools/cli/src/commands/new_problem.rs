@@ -48,7 +48,7 @@ pub fn run(options: &Options) -> Result<Status> {
     if let Some(kind) = options.add_referee {
         announce(scaffold::add_referee(&project, &project.resolve(name)?, kind)?);
     } else if options.keep_as_brute_force {
-        announce(scaffold::keep_as_brute_force(&project, &project.resolve(name)?)?);
+        announce(scaffold::keep_as_brute_force(&project.resolve(name)?)?);
     } else {
         names::check_new(&project, name)?;
         let draft = Draft::blank(name, options.referee);
