@@ -20,7 +20,7 @@ pub struct Options {
     problem: String,
     /// Write the paste to a file, which must be new, empty or an earlier paste
     #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
     /// Put the paste on the clipboard
     #[arg(long)]
     copy: bool,

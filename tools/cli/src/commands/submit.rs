@@ -19,10 +19,11 @@ pub fn run(options: &Options) -> Result<Status> {
     if status != Status::Success {
         return Ok(status);
     }
-    let path: PathBuf = match &options.output {
-        Some(path) => path.clone(),
-        None => keep(&project, name, paste)?,
-    };
+    // A round removes the pastes in its own folder, so this one is kept beside that.
+    let folder: PathBuf = project.pastes_folder().with_file_name("submissions");
+    let path: PathBuf =
+        folder.join(Path::new(name).with_extension("rs").file_name().unwrap_or_default());
+    output::keep(&path, &paste.text)?;
     let (sender, ended) = mpsc::channel::<(End, String)>();
     let on_end = move |end: End, news: String| _ = sender.send((end, news));
     let path: String = display::relative(&path, &project.root).to_string();
@@ -87,18 +88,4 @@ pub fn offer(
     let offer: Offer = offer.context(fallback)?;
     say(format!("offering {name} to the cph-submit extension, for {}", link.problem_page()));
     Ok(Some(offer))
-}
-
-/// Writes a paste for submitting by hand. A round's own pastes are in another folder: it removes those
-/// as they go stale.
-fn keep(project: &Project, name: &str, paste: &Paste) -> Result<PathBuf> {
-    let folder: PathBuf = project.pastes_folder().with_file_name("submissions");
-    let stem = Path::new(name).file_stem().unwrap_or_default();
-    let path: PathBuf = folder.join(stem).with_extension("rs");
-    let write = || {
-        std::fs::create_dir_all(&folder)?;
-        anyhow::Ok(output::prepare(&path, &paste.text)?()?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(path)
 }

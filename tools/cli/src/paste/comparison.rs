@@ -1,7 +1,6 @@
 //! Runs the samples on a compiled paste as the judge would, and holds it to the tested build.
 
-use super::outcome::Checks;
-use super::{Compiled, Reason};
+use super::outcome::{Checks, Reason};
 use crate::display::{self, say, warn};
 use crate::explain::{self, Detail};
 use crate::judging::Run;
@@ -9,7 +8,7 @@ use anyhow::{Result, bail};
 use cf_bundler::Bundle;
 use cf_judge::{CaseResult, Judge, Machine, Setup};
 use cf_project::text::clip;
-use cf_project::{Case, Problem, Profile, Project, Scratch, Site, Verdict};
+use cf_project::{Case, Config, Problem, Profile, Project, Scratch, Verdict};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -22,42 +21,26 @@ const RERUN_TIME: Duration = Duration::from_secs(3);
 
 /// Why the paste and the tested build did not agree on a sample.
 enum Cause {
-    Time,
     Chance,
-    /// Something about the judge's machine, in words.
-    Machine(String),
-    OnlineJudgeFlag,
     /// The tested build fails by a check that no build for a judge has.
     Checks,
+    /// The judge's limit, machine or flag, in words.
+    Judge(String),
     /// Nothing explains it: the paste is another program.
     Unknown,
 }
 
 pub struct Comparison<'a> {
-    project: &'a Project,
-    problem: &'a Problem,
-    setup: &'a Setup,
-    bundle: &'a Bundle,
-    paste: &'a Path,
-    site: &'a Site,
-    /// These two programs are built only if a difference has to be explained.
-    without_flag: OnceCell<Option<(PathBuf, Scratch)>>,
-    without_checks: OnceCell<Option<PathBuf>>,
+    pub project: &'a Project,
+    pub problem: &'a Problem,
+    pub setup: &'a Setup,
+    pub bundle: &'a Bundle,
+    pub paste: &'a Path,
+    /// The paste as built with no `ONLINE_JUDGE`, once a difference has had to be explained.
+    pub without_flag: OnceCell<Option<(PathBuf, Scratch)>>,
 }
 
-impl<'a> Comparison<'a> {
-    pub fn new(
-        project: &'a Project,
-        problem: &'a Problem,
-        setup: &'a Setup,
-        bundle: &'a Bundle,
-        compiled: &'a Compiled,
-        site: &'a Site,
-    ) -> Self {
-        let (paste, (without_flag, without_checks)) = (&compiled.executable, Default::default());
-        Self { project, problem, setup, bundle, paste, site, without_flag, without_checks }
-    }
-
+impl Comparison<'_> {
     pub fn run(&self, runs: &[Run], checks: &mut Checks) -> Vec<Reason> {
         let mut judge: Judge = self.judge(self.paste, self.setup.judges_machine());
         let (mut reasons, mut is_quiet): (Vec<Reason>, bool) = (Vec::new(), true);
@@ -110,9 +93,7 @@ impl<'a> Comparison<'a> {
                 return None;
             }
             Cause::Chance => Reason::new(&format!("{what}: {chance}")),
-            Cause::Time => Reason::new(&format!("{what}, and the cargo build does not")),
-            Cause::Machine(cause) => Reason::new(&format!("{what}: {cause}")),
-            Cause::OnlineJudgeFlag => Reason::new(&format!("{what}, once ONLINE_JUDGE is set")),
+            Cause::Judge(cause) => Reason::new(&format!("{what}: {cause}")),
         };
         say(format!("the paste on {}/{name}  {}", self.problem.name, explain::headline(pasted)));
         display::say_indented(&match tested.passed() && !pasted.passed() {
@@ -126,18 +107,17 @@ impl<'a> Comparison<'a> {
     fn cause(&self, run: &Run, pasted: &CaseResult, judge: &mut Judge) -> Cause {
         let (case, tested) = (&run.case, &run.result);
         if [pasted.verdict(), tested.verdict()].contains(&Verdict::TimeLimit) {
-            return Cause::Time;
+            return Cause::Judge("the cargo build keeps to the time limit".to_owned());
         } else if varies(case, tested, &mut self.setup.judge(), judge) {
             return Cause::Chance;
         }
         let run_on = |program: &Path, machine: Machine| {
             examine(&mut self.judge(program, machine), case).ok()
         };
-        let unchecked_build: Option<&Path> = match tested.passed() {
-            true => None,
-            false => self.without_checks(),
-        };
-        let unchecked = unchecked_build.and_then(|program| run_on(program, Machine::LOCAL));
+        let without_checks =
+            || self.project.build_solution(self.problem, Profile::Release).ok()?.ok();
+        let release: Option<PathBuf> = if tested.passed() { None } else { without_checks() };
+        let unchecked = release.and_then(|program| run_on(&program, Machine::LOCAL));
         let is_like_cargo = |run: &CaseResult| {
             agree(run, tested) || unchecked.as_ref().is_some_and(|other| agree(run, other))
         };
@@ -146,18 +126,20 @@ impl<'a> Comparison<'a> {
         }
         for (machine, cause) in self.milder_machines() {
             if run_on(self.paste, machine).is_some_and(|run| is_like_cargo(&run)) {
-                return Cause::Machine(cause);
+                return Cause::Judge(cause);
             }
         }
         match self.without_flag().and_then(|program| run_on(program, Machine::LOCAL)) {
-            Some(run) if is_like_cargo(&run) => Cause::OnlineJudgeFlag,
+            Some(run) if is_like_cargo(&run) => {
+                Cause::Judge("ONLINE_JUDGE is set there".to_owned())
+            }
             _ => Cause::Unknown,
         }
     }
 
     /// The judge's machine with one more of its traits taken away each time, and that trait in words.
     fn milder_machines(&self) -> Vec<(Machine, String)> {
-        let (site, config) = (self.site.name, &self.setup.config);
+        let config: &Config = &self.setup.config;
         let (mut machine, mut milder) = (self.setup.judges_machine(), Vec::new());
         if std::mem::take(&mut machine.has_only_named_files) {
             let files: Vec<&str> =
@@ -166,22 +148,16 @@ impl<'a> Comparison<'a> {
             milder.push((machine, format!("the judge uses {files}, in place of stdin or stdout")));
         }
         if std::mem::take(&mut machine.counts_committed_memory) {
-            let cause = format!("{site} counts all memory that is allocated, touched or not");
-            milder.push((machine, cause));
+            milder.push((machine, "the judge counts memory that is never touched".to_owned()));
         }
         if std::mem::take(&mut machine.has_crlf) {
-            milder.push((machine, format!("the lines of input on {site} end in CRLF (\\r\\n)")));
+            milder.push((machine, "the judge's input has CRLF (\\r\\n) line ends".to_owned()));
         }
         milder
     }
 
     fn judge(&self, program: &Path, machine: Machine) -> Judge {
         self.setup.judge_paste(program.to_owned(), machine)
-    }
-
-    fn without_checks(&self) -> Option<&Path> {
-        let build = || self.project.build_solution(self.problem, Profile::Release).ok()?.ok();
-        self.without_checks.get_or_init(build).as_deref()
     }
 
     fn without_flag(&self) -> Option<&Path> {

@@ -24,6 +24,7 @@ use cf_project::threads::joined;
 use cf_project::{Problem, Project, Site};
 use comparison::Comparison;
 use outcome::Checks;
+use std::cell::OnceCell;
 use std::path::Path;
 use std::thread;
 use tested::Tested;
@@ -72,7 +73,10 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
             checks.is_compiled = true;
             checks.is_version_checked = compiled.checked.is_version_checked;
             if let Some((problem, setup)) = problem.zip(tested.setup.as_ref()) {
-                let comparison = Comparison::new(project, problem, setup, &bundle, &compiled, site);
+                let (bundle, paste, without_flag) =
+                    (&bundle, &compiled.executable, OnceCell::new());
+                let comparison =
+                    Comparison { project, problem, setup, bundle, paste, without_flag };
                 reasons.extend(comparison.run(&tested.runs, &mut checks));
             }
         }

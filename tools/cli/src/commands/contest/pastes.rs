@@ -143,9 +143,7 @@ impl Pastes {
         if !self.folder.join(CLAIM_FILE).exists() {
             self._claim = claim(&self.folder)?;
         }
-        let (path, Some(paste)) = (self.path(name), self.ready(name)) else { return Ok(()) };
-        let written: Result<()> = output::prepare(&path, &paste.text).and_then(|put| Ok(put()?));
-        written.with_context(|| format!("cannot write {}", path.display()))
+        self.ready(name).map_or(Ok(()), |paste| output::keep(&self.path(name), &paste.text))
     }
 }
 
