@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
         self.queue(id, site);
         let node = &self.tree.nodes[id];
         for &rule in node.children.iter().filter(|_| matches!(node.kind, Kind::Macro)) {
-            if !site.is_seen || !self.uses.seen.contains(&rule) {
+            if !site.is_seen || !self.uses.reported.contains(&rule) {
                 self.mark(rule);
                 self.queue(rule, site);
             } else if self.uses.edges.contains(&(id, rule)) {
