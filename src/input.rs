@@ -67,11 +67,14 @@ fn find_word(words: &mut Words) -> io::Result<bool> {
     loop {
         let is_found: bool = words.skip_blanks();
         LINE_NUMBER.set(Some(words.line));
-        if is_found || !words.read_lines(LIMIT as u64)? {
+        if is_found || !words.read_more(LIMIT)? {
             return Ok(is_found);
         }
-        if words.text.find('\n') >= Some(LIMIT - 1) {
-            return Err(io::Error::other("the line is longer than 16 MB"));
+        if !words.text.contains('\n') {
+            if words.text.len() >= LIMIT {
+                return Err(io::Error::other("the line is longer than 16 MB"));
+            }
+            words.text.push('\n');
         }
     }
 }

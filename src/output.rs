@@ -8,6 +8,7 @@
 //! to print keeps its text back, and only publishes how much there is. Any thread that uses the
 //! stream sends that text first, so the order holds.
 
+use crate::words::BEFORE_WAITING;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::{cell::RefCell, fmt, fmt::Write, mem::ManuallyDrop};
@@ -19,7 +20,6 @@ extern "C" {
     fn fflush(stream: usize) -> i32;
     #[cfg(windows)]
     fn _setmode(file: i32, mode: i32) -> i32;
-    #[cfg(not(windows))]
     fn atexit(handler: extern "C" fn()) -> i32;
 }
 
@@ -32,7 +32,8 @@ static END: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     static TEXT: RefCell<ManuallyDrop<String>> =
         const { RefCell::new(ManuallyDrop::new(String::new())) };
-    static KEEPS: bool = crate::words::BEFORE_WAITING.set(flush).is_ok() && flush_at_exit();
+    static KEEPS: bool =
+        BEFORE_WAITING.set(flush).is_ok() && !cfg!(windows) && unsafe { atexit(flush) } == 0;
 }
 
 #[inline]
@@ -74,13 +75,16 @@ fn make_room(text: &mut String, room: usize) {
 }
 
 /// Puts the kept text in the stream, and then `text`. Like std, it ignores a closed output.
+/// On Windows it sets the binary mode, so that LF stays LF.
 ///
 /// SAFETY: the published bytes stay as they are under the lock, and the stream is never closed.
 fn send(text: &str) -> MutexGuard<'static, usize> {
     static STREAM: OnceLock<usize> = OnceLock::new();
     let stream: usize = *STREAM.get_or_init(|| unsafe {
+        #[cfg(feature = "local")]
+        crate::checks::flush_on_panic();
         #[cfg(windows)]
-        _setmode(1, 0x8000); // LF stays LF.
+        _setmode(1, 0x8000);
         fdopen(1, [b'w', 0].as_ptr())
     });
     let mut start = START.lock().unwrap();
@@ -97,14 +101,4 @@ fn send(text: &str) -> MutexGuard<'static, usize> {
 pub extern "C" fn flush() {
     drop(send(""));
     unsafe { fflush(0) };
-}
-
-/// Tells whether that could be arranged.
-fn flush_at_exit() -> bool {
-    #[cfg(feature = "local")]
-    crate::checks::flush_on_panic();
-    #[cfg(not(windows))]
-    return unsafe { atexit(flush) } == 0;
-    #[cfg(windows)]
-    false
 }

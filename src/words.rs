@@ -11,9 +11,13 @@ use std::sync::{Mutex, OnceLock};
 /// Flushes the output, once there is any: a judge replies only to what it has seen.
 pub static BEFORE_WAITING: OnceLock<extern "C" fn()> = OnceLock::new();
 
+/// The macros take a long line in pieces, which stay in the cache, and stop at one that ends in a
+/// blank. A prime length finds one soon, even if all words are equally long.
+const PIECE: usize = 4093;
+
 pub struct Words {
     stdin: Option<BufReader<Stdin>>,
-    /// Whole lines, in which all blanks are ASCII.
+    /// Whole words, between which all blanks are ASCII.
     pub text: String,
     pub cursor: usize,
     /// The number of the cursor's line.
@@ -31,7 +35,6 @@ pub fn lock() -> impl std::ops::DerefMut<Target = Words> {
 }
 
 impl proconio::source::Source<io::Empty> for Words {
-    #[inline]
     fn next_token(&mut self) -> Option<&str> {
         self.has_word().then(|| self.take_word(0))
     }
@@ -42,18 +45,12 @@ impl proconio::source::Source<io::Empty> for Words {
 }
 
 impl Words {
-    #[inline]
     pub fn has_word(&mut self) -> bool {
-        while !self.skip_blanks() {
-            if !self.read_lines(u64::MAX).expect("cannot read the input") {
-                return false;
-            }
-        }
-        true
+        while !self.skip_blanks() && self.read_more(PIECE).expect("cannot read the input") {}
+        self.cursor < self.text.len()
     }
 
     /// The word at the cursor, of which `known` bytes are known to be no blanks.
-    #[inline]
     pub fn take_word(&mut self, known: usize) -> &str {
         let start: usize = self.cursor;
         let rest = self.text.as_bytes()[start + known..].iter();
@@ -62,7 +59,6 @@ impl Words {
     }
 
     /// Tells whether a word follows in the text.
-    #[inline]
     pub fn skip_blanks(&mut self) -> bool {
         for &byte in &self.text.as_bytes()[self.cursor..] {
             if !is_blank(byte) {
@@ -74,27 +70,29 @@ impl Words {
         false
     }
 
-    /// Waits for one line, and takes the others that have come with it. If any of those is not text,
-    /// they stay, so that the error comes on its own line.
-    pub fn read_lines(&mut self, limit: u64) -> io::Result<bool> {
+    /// Waits for one line, or for its first `limit` bytes. A limit of `PIECE` cuts no word.
+    /// It also takes the lines that have come with it, unless one is not text: that must fail in its turn.
+    pub fn read_more(&mut self, limit: usize) -> io::Result<bool> {
         if let Some(flush) = BEFORE_WAITING.get() {
             flush();
         }
         let stdin = self.stdin.get_or_insert_with(|| BufReader::with_capacity(1 << 16, stdin()));
-        let text: &mut String = &mut self.text;
-        text.clear();
-        self.cursor = 0;
-        if stdin.take(limit).read_line(text)? > 0 && !text.ends_with('\n') {
-            text.push('\n');
+        let mut line: Vec<u8> = Vec::new();
+        while stdin.take(limit as u64).read_until(b'\n', &mut line)? == PIECE
+            && !is_blank(line[line.len() - 1])
+        {}
+        let mut text = String::from_utf8(line).or(Err(io::ErrorKind::InvalidData))?;
+        if text.ends_with('\n') {
+            let end: usize = stdin.buffer().iter().rposition(|&byte| byte == b'\n').unwrap_or(0);
+            let others: &str = std::str::from_utf8(&stdin.buffer()[..end]).unwrap_or("");
+            text += others;
+            stdin.consume(others.len());
         }
-        let end = stdin.buffer().iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let others: &str = std::str::from_utf8(&stdin.buffer()[..end]).unwrap_or("");
-        *text += others;
-        stdin.consume(others.len());
         if !text.is_ascii() {
-            *text = text.replace(|c: char| c.is_whitespace() && c != '\n' || c == '\u{FEFF}', " ");
+            text = text.replace(|c: char| c.is_whitespace() && c != '\n' || c == '\u{FEFF}', " ");
         }
-        Ok(!text.is_empty())
+        (self.text, self.cursor) = (text, 0);
+        Ok(!self.text.is_empty())
     }
 }
 

@@ -1,6 +1,6 @@
 #![allow(unused_imports, unused_macros)]
 
-// Buffered, also for interactive problems. Unlike a `use`, these reach every `mod` below.
+// Flushed before a wait for input. Unlike a `use`, these reach every `mod` below.
 macro_rules! print { ($($text:tt)*) => { cf_solutions::stdio::print!($($text)*) } }
 macro_rules! println { ($($text:tt)*) => { cf_solutions::stdio::println!($($text)*) } }
 

@@ -49,6 +49,10 @@ fn reading() -> Vec<Program> {
             assert!(read_value!([(u8, String); 50_000]).iter().all(|x| (x.0, &*x.1) == (12, "яя")));
             assert!(is_stdin_empty());
         }),
+        program("no_word_is_cut_in_a_long_line", &uneven_words().join(" "), || {
+            assert!(uneven_words().all(|word| word == read_value!(String)));
+            assert!(is_stdin_empty());
+        }),
         program("too_little_input_is_a_panic", "1", || print!("{:?}", read_value!((u8, u8))))
             .panicking("end of input"),
         #[cfg(feature = "local")]
@@ -57,6 +61,10 @@ fn reading() -> Vec<Program> {
         })
         .panicking("cannot read inside `input!`"),
     ]
+}
+
+fn uneven_words() -> impl Iterator<Item = String> {
+    (0..30_000).map(|i| format!("{i}{}", uneven_line(i)))
 }
 
 struct Talkative;
