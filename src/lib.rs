@@ -23,9 +23,11 @@ mod checks;
 mod decoded;
 mod input;
 mod markers;
-mod output;
+#[doc(hidden)]
+pub mod output;
 pub mod stdio;
-mod words;
+#[doc(hidden)]
+pub mod words;
 
 pub use input::{reject, Input};
 pub use markers::{BitGrid, Number, OneOf};

@@ -8,8 +8,7 @@
 //! to print keeps its text back, and only publishes how much there is. Any thread that uses the
 //! stream sends that text first, so the order holds.
 
-use crate::words::BEFORE_WAITING;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::*};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::{cell::RefCell, fmt, fmt::Write, mem::ManuallyDrop};
 
@@ -29,21 +28,22 @@ static START: Mutex<usize> = Mutex::new(0);
 static END: AtomicUsize = AtomicUsize::new(0);
 
 // `TEXT` is never dropped: kept text outlives its thread, and a destructor may print.
+// `KEEPS` is true in at most one thread: the first to print, which also arranges for the flushes.
 thread_local! {
     static TEXT: RefCell<ManuallyDrop<String>> =
         const { RefCell::new(ManuallyDrop::new(String::new())) };
     static KEEPS: bool =
-        BEFORE_WAITING.set(flush).is_ok() && !cfg!(windows) && unsafe { atexit(flush) } == 0;
+        super::words::FLUSH.set(flush).is_ok() && !cfg!(windows) && unsafe { atexit(flush) } == 0;
 }
 
 #[inline]
-pub fn print(arguments: fmt::Arguments, end: &str) {
+pub fn print(values: fmt::Arguments, end: &str) {
     #[cfg(feature = "local")]
     crate::checks::before_printing();
-    Pieces.write_fmt(arguments).and(Pieces.write_str(end)).unwrap();
+    Pieces.write_fmt(values).and(Pieces.write_str(end)).unwrap();
     TEXT.with_borrow_mut(|text| {
         if KEEPS.with(bool::clone) {
-            return END.store(text.as_ptr() as usize + text.len(), Ordering::Release);
+            return END.store(text.as_ptr() as usize + text.len(), Release);
         }
         drop(send(text));
         text.clear();
@@ -71,7 +71,7 @@ fn make_room(text: &mut String, room: usize) {
     text.drain(..start.saturating_sub(text.as_ptr() as usize));
     text.reserve(room + (1 << 15));
     *start = text.as_ptr() as usize;
-    END.store(*start, Ordering::Release);
+    END.store(*start, Release);
 }
 
 /// Puts the kept text in the stream, and then `text`. Like std, it ignores a closed output.
@@ -88,7 +88,7 @@ fn send(text: &str) -> MutexGuard<'static, usize> {
         fdopen(1, [b'w', 0].as_ptr())
     });
     let mut start = START.lock().unwrap();
-    let end: usize = END.load(Ordering::Acquire);
+    let end: usize = END.load(Acquire);
     if stream != 0 {
         unsafe { fwrite(*start, 1, end - *start, stream) };
         unsafe { fwrite(text.as_ptr() as usize, 1, text.len(), stream) };

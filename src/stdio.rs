@@ -15,8 +15,6 @@ pub use crate::{
     __debug as debug, __input as input, __print as print, __println as println,
     __read_value as read_value,
 };
-#[doc(hidden)]
-pub use crate::{output::print as __print, words::lock as __lock};
 
 /// proconio's `input!`. Without `from`, it shares its position with [`Input`](crate::Input).
 #[doc(hidden)]
@@ -24,7 +22,7 @@ pub use crate::{output::print as __print, words::lock as __lock};
 macro_rules! __input {
     (from $source:expr, $($rest:tt)*) => { ::proconio::input! { from $source, $($rest)* } };
     ($($rest:tt)*) => {
-        let mut words = $crate::stdio::__lock();
+        let mut words = $crate::words::lock();
         ::proconio::input! { from &mut *words, $($rest)* }
         drop(words);
     };
@@ -43,14 +41,14 @@ macro_rules! __read_value {
 
 /// Whether only blanks are left. It waits for the next word, or for the end of input.
 pub fn is_stdin_empty() -> bool {
-    !__lock().has_word()
+    !crate::words::lock().has_word()
 }
 
 /// Prints to a buffer, which is written before the program waits for input and when it ends.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __print {
-    ($($text:tt)*) => {{ $crate::stdio::__print(format_args!($($text)*), ""); }};
+    ($($text:tt)*) => {{ $crate::output::print(format_args!($($text)*), ""); }};
 }
 
 /// [`print!`] with a line end.
@@ -58,7 +56,7 @@ macro_rules! __print {
 #[macro_export]
 macro_rules! __println {
     () => { $crate::__println!("") };
-    ($($text:tt)*) => {{ $crate::stdio::__print(format_args!($($text)*), "\n"); }};
+    ($($text:tt)*) => {{ $crate::output::print(format_args!($($text)*), "\n"); }};
 }
 
 /// Shows names and values on standard error. A paste checks their types and does not evaluate them.

@@ -3,13 +3,13 @@
 #[cfg(feature = "local")]
 use crate::decoded::{stdin, Stdin};
 #[cfg(not(feature = "local"))]
-use std::io::{stdin, Stdin};
+use io::{stdin, Stdin};
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::{Mutex, OnceLock};
 
 /// Flushes the output, once there is any: a judge replies only to what it has seen.
-pub static BEFORE_WAITING: OnceLock<extern "C" fn()> = OnceLock::new();
+pub static FLUSH: OnceLock<extern "C" fn()> = OnceLock::new();
 
 /// The macros take a long line in pieces, which stay in the cache, and stop at one that ends in a
 /// blank. A prime length finds one soon, even if all words are equally long.
@@ -73,7 +73,7 @@ impl Words {
     /// Waits for one line, or for its first `limit` bytes. A limit of `PIECE` cuts no word.
     /// It also takes the lines that have come with it, unless one is not text: that must fail in its turn.
     pub fn read_more(&mut self, limit: usize) -> io::Result<bool> {
-        if let Some(flush) = BEFORE_WAITING.get() {
+        if let Some(flush) = FLUSH.get() {
             flush();
         }
         let stdin = self.stdin.get_or_insert_with(|| BufReader::with_capacity(1 << 16, stdin()));
