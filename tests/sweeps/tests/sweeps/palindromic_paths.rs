@@ -44,7 +44,7 @@ fn seeded_grids_are_found() {
 #[test]
 fn it_takes_exactly_two_queries_less_than_the_limit() {
     let asking_more = |count: usize| {
-        let ask = "has_palindrome(&mut judge, (0, 0), (1, 1));".repeat(count);
+        let ask = "has_palindrome((0, 0), (1, 1));".repeat(count);
         SUBJECT.changed("println!(\"!\");", &format!("{ask} println!(\"!\");"))
     };
     asking_more(2).assert_passes(small_and_patterned_grids());
@@ -63,7 +63,7 @@ fn it_takes_exactly_two_queries_less_than_the_limit() {
 static SCRIPTED: LazyLock<Subject> = LazyLock::new(|| {
     let script = "for line in std::env::args().skip(1) {
             println!(\"{line}\");
-            if line.starts_with('?') { eprint!(\"{}\", read_value!(from &mut judge, String)); }
+            if line.starts_with('?') { eprint!(\"{}\", read_value!(from Input::stdin(), String)); }
         }
         if n > 0 { return; }
         let mut grid = link_colours";
