@@ -15,15 +15,16 @@ pub struct Assembly<'a> {
     pub left_to_judge: BTreeSet<CrateId>,
     /// The module that holds the libraries: `bundled`, unless the solution uses that word.
     pub home: String,
-    /// The imports that give the solution's top level its crates, once those are its modules.
-    pub glue: Option<Source>,
+    /// Whether the libraries have become modules in that one.
+    pub is_joined: bool,
     pub warnings: Vec<Warning>,
 }
 
-/// A line that may mean something else in a paste. The user is warned if it gets there.
-#[derive(Clone, PartialEq)]
+/// Code that may mean something else in a paste.
+#[derive(Clone)]
 pub struct Warning {
-    pub origin: Option<Origin>,
+    /// It holds only if all of these get there. The first is the one to show.
+    pub lines: Vec<Origin>,
     pub text: String,
 }
 
@@ -33,12 +34,12 @@ pub type Lexed<'t> = BTreeMap<CrateId, Vec<Token<'t>>>;
 pub type Place = (CrateId, usize);
 
 impl<'a> Assembly<'a> {
-    pub fn parts(&self) -> impl Iterator<Item = CrateId> {
+    pub fn ids(&self) -> impl Iterator<Item = CrateId> {
         self.sources.keys().copied()
     }
 
     pub fn libraries(&self) -> impl Iterator<Item = CrateId> {
-        self.parts().filter(|&id| id != CrateId::Solution)
+        self.ids().filter(|&id| id != CrateId::Solution)
     }
 
     /// The crates that cannot be bundled, and that the code still looks into.
@@ -70,12 +71,13 @@ impl<'a> Assembly<'a> {
 
     /// Whether code that is not from a registry has one of some words.
     pub fn users_write(&self, words: &[&str]) -> bool {
-        let mut own = self.parts().filter(|&id| !self.krate(id).is_published());
+        let mut own = self.ids().filter(|&id| !self.krate(id).is_published());
         own.any(|id| words.iter().any(|word| self.source(id).has_word(word)))
     }
 
-    pub fn warning(&self, (id, offset): Place, text: impl Into<String>) -> Warning {
-        Warning { origin: self.source(id).origin(offset).cloned(), text: text.into() }
+    pub fn warning(&self, places: &[Place], text: impl Into<String>) -> Warning {
+        let lines = places.iter().filter_map(|&(id, offset)| self.source(id).origin(offset));
+        Warning { lines: lines.cloned().collect(), text: text.into() }
     }
 
     /// The dependencies of a crate that its code names in paths, each with its first mention.

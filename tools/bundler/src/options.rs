@@ -54,11 +54,11 @@ impl Options {
     }
 
     /// Whether the judge is to supply a crate. The user's own crates are bundled as far as they go.
-    pub(crate) fn leaves(&self, part: CrateId, crates: &Crates) -> bool {
+    pub(crate) fn leaves(&self, id: CrateId, crates: &Crates) -> bool {
         let (krate, is_refused) =
-            (&crates.all[&part], |other: &CrateId| crates.all[other].refusal().is_some());
+            (&crates.all[&id], |other: &CrateId| crates.all[other].refusal().is_some());
         let is_beyond_us =
-            || !krate.is_users() && crates.closure(part, |_| true).iter().any(is_refused);
+            || !krate.is_users() && crates.closure(id, |_| true).iter().any(is_refused);
         self.excludes(krate)
             || (self.site.may_offer(&krate.package.name) && !self.keeps(krate) && is_beyond_us())
     }

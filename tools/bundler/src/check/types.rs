@@ -31,19 +31,19 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
     let with_debug_code = bundle.sections.iter().filter(|section| {
         section.users_files.iter().any(|file| text::read(file).is_ok_and(|t| has_debug_code(&t)))
     });
-    let mut parts: BTreeSet<CrateId> = with_debug_code.map(|section| section.part).collect();
-    if parts.is_empty() {
+    let mut ids: BTreeSet<CrateId> = with_debug_code.map(|section| section.id).collect();
+    if ids.is_empty() {
         return Ok(Vec::new());
     }
     // A library's macro brings its debug code into the solution.
-    parts.insert(CrateId::Solution);
+    ids.insert(CrateId::Solution);
     let Ok(libraries) = crates.project.cargo(Profile::Tested).library()? else {
         return Ok(Vec::new());
     };
     let mut tested = Variables::new();
-    for part in parts {
-        let krate: &Crate = &crates.all[&part];
-        let (root, kind) = match (part, &krate.root) {
+    for id in ids {
+        let krate: &Crate = &crates.all[&id];
+        let (root, kind) = match (id, &krate.root) {
             (CrateId::Library(_), Root::File(root)) => (root, "--crate-type=lib"),
             _ => (&bundle.solution, "--crate-type=bin"),
         };

@@ -1,6 +1,5 @@
 //! Asks rustc what a newer edition changes.
 
-use super::lint_arguments;
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use crate::rustc::question::{Changes, Question};
@@ -17,15 +16,17 @@ pub fn ask<'a>(
     newer: u16,
 ) -> Result<Vec<(Question<'a>, Diagnosis)>> {
     let (home, year_of) = (&assembly.home, |id: CrateId| assembly.krate(id).year().max(older));
-    let mut left: Vec<CrateId> = assembly.parts().collect();
-    let whole = Question::whole(assembly)?;
-    let diagnosis = whole.ask(compiler, older, &lint_arguments(newer))?;
+    let mut left: Vec<CrateId> = assembly.ids().collect();
+    let (whole, lints) =
+        (Question::whole(assembly)?, format!("--force-warn=rust-{newer}-compatibility"));
+    let diagnosis = whole.ask(compiler, older, &[&lints])?;
     if diagnosis.compiles || left.iter().all(|&id| year_of(id) == older) {
         return Ok(vec![(whole, diagnosis)]);
     }
 
     let (scratch, mut answers) = (scratch(&compiler.work_folder)?, Vec::new());
     let folder = std::path::absolute(scratch.path())?.display().to_string();
+    let search: String = format!("-Lall={folder}");
     while left.iter().any(|&id| year_of(id) == older) {
         let needs = |id: CrateId| -> BTreeSet<u16> {
             assembly.visible(id).into_iter().filter(|p| left.contains(p)).map(year_of).collect()
@@ -35,17 +36,13 @@ pub fn ask<'a>(
         let layer: Vec<CrateId> = ready.into_iter().filter(|&id| year_of(id) == year).collect();
         left.retain(|id| !layer.contains(id));
 
-        let mut arguments: Vec<String> = lint_arguments(newer);
-        arguments.extend([
-            "--crate-type=lib".to_owned(),
-            format!("--out-dir={folder}"),
-            format!("-Lall={folder}"),
-        ]);
+        let mut arguments: Vec<&str> =
+            vec![&lints, "--crate-type=lib", "--out-dir", &folder, &search];
+        let below: String = format!("layer{}", answers.len().wrapping_sub(1));
         let mut opening = format!("pub mod {home} {{");
-        if let Some(below) = answers.len().checked_sub(1) {
-            arguments.push(format!("--extern=layer{below}"));
-            opening =
-                format!("pub use ::layer{below}::*; {opening} pub use ::layer{below}::{home}::*;");
+        if !answers.is_empty() {
+            arguments.extend(["--extern", &below]);
+            opening = format!("pub use ::{below}::*; {opening} pub use ::{below}::{home}::*;");
         }
         let mut question = Question::of(assembly, &layer, &opening, Changes::new())?;
         question.file_name = format!("layer{}.rs", answers.len());

@@ -19,10 +19,19 @@ use std::ops::Range;
 
 const EXPR_FRAGMENT: &str = "edition_2024_expr_fragment_specifier";
 
-/// Has rustc report what an edition changes, and nothing else.
-fn lint_arguments(year: u16) -> Vec<String> {
-    vec!["--cap-lints=allow".to_owned(), format!("--force-warn=rust-{year}-compatibility")]
-}
+/// The lints for code that two editions both accept, and read differently. What the others report is
+/// either harmless or an error.
+const CHANGES: [&str; 8] = [
+    "array_into_iter",
+    "rust_2021_incompatible_closure_captures",
+    "non_fmt_panics",
+    "boxed_slice_into_iter",
+    EXPR_FRAGMENT,
+    "if_let_rescope",
+    "never_type_fallback_flowing_into_unsafe",
+    "tail_expr_drop_order",
+];
+const LINTS_OF_2024: &str = "--force-warn=rust-2024-compatibility";
 
 /// The macros whose `expr` may match differently. In 2024 it also takes `_` and `const {}`.
 fn macros_given_new_expressions(calls: &Calls) -> Vec<(CrateId, Range<usize>)> {
@@ -72,10 +81,10 @@ fn is_noise(
     }
 }
 
-fn doubt_of_finding(assembly: &Assembly, edition: Edition, place: Place, cause: &str) -> Warning {
+fn may_differ(assembly: &Assembly, edition: Edition, place: Place, cause: &str) -> Warning {
     let (own, cause) = (assembly.krate(place.0).year(), cause.lines().next().unwrap_or_default());
     let text = format!(
         "this code is written in edition {own}, and may behave differently in {edition}: {cause}"
     );
-    assembly.warning(place, text)
+    assembly.warning(&[place], text)
 }

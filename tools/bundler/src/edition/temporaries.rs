@@ -17,11 +17,12 @@ const WITNESS: &str = "witness_of_site_";
 /// With one of these, a program that runs could tell that one of std's guards is dropped sooner.
 const TRIALS: [&str; 5] = ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
 
-struct Site {
-    place: Place,
+pub struct Site {
+    pub place: Place,
     /// What an `if let` matches. A block has none.
     scrutinee: Option<Range<usize>>,
-    within: Within,
+    /// The changes that make it a `match`, which keeps its temporaries in every edition.
+    pub as_match: Vec<(Range<usize>, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,36 +39,32 @@ pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pla
         return Ok(Vec::new());
     }
     let sites: Vec<Site> = sites(assembly, |krate| krate.year() >= 2024)?;
-    let found = ask(
-        assembly,
-        compiler,
-        &assembly.parts().collect::<Vec<CrateId>>(),
-        sites.iter().collect(),
-    )?;
+    let found =
+        ask(assembly, compiler, &assembly.ids().collect::<Vec<_>>(), sites.iter().collect())?;
     Ok(found.unwrap_or_else(|| sites.iter().map(|site| site.place).collect()))
 }
 
 /// The places in the user's older code where 2024 would drop a temporary sooner, to some effect.
-pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Place>> {
+pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Site>> {
     let has_trial: bool = assembly.users_write(&TRIALS);
     if !has_trial && !assembly.users_write(&["Drop"]) {
         return Ok(Vec::new());
     }
-    let sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
-    let mut ids: Vec<CrateId> = assembly.parts().collect();
+    let mut sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
+    let mut ids: Vec<CrateId> = assembly.ids().collect();
     if let Some(found) = ask(assembly, compiler, &ids, sites.iter().collect())? {
-        return Ok(found);
+        sites.retain(|site| found.contains(&site.place));
+        return Ok(sites);
     }
     // The lint speaks in 2021, and the newer code does not parse there.
     ids.retain(|&id| assembly.visible(id).iter().all(|&used| assembly.krate(used).year() < 2024));
-    let found: Option<Vec<Place>> = ask(assembly, compiler, &ids, sites.iter().collect())?;
-    let has_guard: bool = has_trial || assembly.users_write(&["Deref"]);
-    let is_unseen = |site: &&Site| {
-        let was_asked: bool = found.is_some() && ids.contains(&site.place.0);
-        (site.within == Within::Macro && site.scrutinee.is_some()) || (has_guard && !was_asked)
-    };
-    let unseen = sites.iter().filter(is_unseen).map(|site| site.place);
-    Ok(unseen.chain(found.iter().flatten().copied()).collect())
+    let found = ask(assembly, compiler, &ids, sites.iter().collect())?.unwrap_or_default();
+    // A `match` does no harm where it was not needed.
+    sites.retain(|site| {
+        let is_unseen: bool = has_trial && !ids.contains(&site.place.0);
+        site.scrutinee.is_some() || is_unseen || found.contains(&site.place)
+    });
+    Ok(sites)
 }
 
 /// There is no answer if the code does not parse.
@@ -91,8 +88,7 @@ fn ask(
         });
     }
     let question = Question::of(assembly, ids, &format!("pub mod {} {{", assembly.home), changes)?;
-    let arguments = [super::lint_arguments(2024), vec!["--crate-type=lib".to_owned()]].concat();
-    let diagnosis = question.ask(compiler, 2021, &arguments)?;
+    let diagnosis = question.ask(compiler, 2021, &[super::LINTS_OF_2024, "--crate-type=lib"])?;
     let number_at = |span: &DiagnosticSpan| {
         let text: &str = question.text.get(span.byte_start as usize..)?.trim_start_matches("let ");
         text.strip_prefix(WITNESS)?.split(':').next()?.parse::<usize>().ok()
@@ -121,24 +117,36 @@ fn ask(
 fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<Site>> {
     let mut sites: Vec<Site> = Vec::new();
     for (&id, tokens) in assembly.lex()?.iter().filter(|(id, _)| is_wanted(assembly.krate(**id))) {
-        find_sites(id, tokens, Within::Block, &mut sites);
+        find_sites(id, assembly.source(id).text(), tokens, Within::Block, &mut sites);
     }
     Ok(sites)
 }
 
-fn find_sites(id: CrateId, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
+fn find_sites(id: CrateId, text: &str, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
     for (index, token) in tokens.iter().enumerate() {
         let is_operand = || is_operand(tokens, index, within == Within::Block);
-        let mut add = |scrutinee| sites.push(Site { place: (id, token.start), scrutinee, within });
-        if let Some((scrutinee, otherwise)) = if_let(&tokens[index..]) {
+        let site = Site { place: (id, token.start), scrutinee: None, as_match: Vec::new() };
+        if let Some([pattern, scrutinee, body, otherwise]) = if_let(&tokens[index..]) {
             if has_call(scrutinee) && (has_call(otherwise) || is_operand()) {
-                add(Some(range_of(scrutinee)));
+                let (scrutinee, end) =
+                    (range_of(scrutinee), otherwise.last().unwrap_or(&body[0]).end());
+                let [open, close] =
+                    if text_before(tokens, index) == "else" { ["{ ", " }"] } else { [""; 2] };
+                let as_match = vec![
+                    (token.start..scrutinee.start, format!("{open}match ")),
+                    (scrutinee.end..scrutinee.end, format!(" {{ {} =>", &text[range_of(pattern)])),
+                    otherwise
+                        .first()
+                        .map_or((end..end, " _ => {}".into()), |e| (e.range(), "_ =>".into())),
+                    (end..end, format!(" }}{close}")),
+                ];
+                sites.push(Site { scrutinee: Some(scrutinee), as_match, ..site });
             }
         } else if token.kind == Kind::Braces
             && token.children.rsplit(|token| token.text == ";").next().is_some_and(has_call)
             && is_operand()
         {
-            add(None);
+            sites.push(site);
         }
         let inner: Within = match token.kind {
             // A pattern is no code.
@@ -147,16 +155,19 @@ fn find_sites(id: CrateId, tokens: &[Token], within: Within, sites: &mut Vec<Sit
             Kind::Braces => Within::Block,
             _ => Within::List,
         };
-        find_sites(id, &token.children, inner, sites);
+        find_sites(id, text, &token.children, inner, sites);
     }
 }
 
-/// What the `if let` that `tokens` begin with matches, and its `else`.
-fn if_let<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], &'t [Token<'a>])> {
+/// The pattern, the scrutinee, the block and the `else` of the `if let` that `tokens` begin with.
+fn if_let<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<[&'t [Token<'a>]; 4]> {
     let is_one: bool = tokens[0].text == "if" && text_at(tokens, 1) == "let";
     let body: usize = extent::body(is_one.then_some(tokens)?, 0)?;
     let sign = (2..body).find(|&i| tokens[i].text == "=" && text_before(tokens, i) != "..")?;
-    Some((&tokens[sign + 1..body], &tokens[body + 1..extent::block(tokens, 0)?]))
+    Some(
+        [2..sign, sign + 1..body, body..body + 1, body + 1..extent::block(tokens, 0)?]
+            .map(|r| &tokens[r]),
+    )
 }
 
 /// Whether some code may run other code. `Some(0)` does not.

@@ -1,6 +1,6 @@
 //! Brings older code up to the paste's edition, by applying rustc's own suggestions.
 
-use super::{doubt_of_finding, is_noise, layers, macros_given_new_expressions, temporaries};
+use super::{CHANGES, is_noise, layers, macros_given_new_expressions, may_differ, temporaries};
 use crate::assembly::{Assembly, Lexed, Place, Warning};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
@@ -22,7 +22,7 @@ type Suggestion = Vec<(CrateId, Range<usize>, String)>;
 pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     let goal: u16 = compiler.edition.year();
     for (older, newer) in [(2018, 2021), (2021, 2024)] {
-        let has_older_code = assembly.parts().any(|id| assembly.krate(id).year() <= older);
+        let has_older_code = assembly.ids().any(|id| assembly.krate(id).year() <= older);
         for _ in (0..MAX_ROUNDS).filter(|_| has_older_code && newer <= goal) {
             let (suggestions, warnings) = advice(assembly, compiler, older, newer)?;
             assembly.warnings.extend(warnings);
@@ -35,13 +35,19 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
         return Ok(());
     }
     let is_older = |id: CrateId| assembly.krate(id).year() < goal;
-    if assembly.parts().any(is_older) && !assembly.parts().all(is_older) {
+    if assembly.ids().any(is_older) && !assembly.ids().all(is_older) {
         mend_patterns(assembly, compiler)?;
     }
-    for place in temporaries::dropped_sooner(assembly, compiler)? {
-        let cause: &str = "a temporary is dropped sooner";
-        assembly.warnings.push(doubt_of_finding(assembly, compiler.edition, place, cause));
+    let mut rewrites = Suggestion::new();
+    // Where two end together, the inner one has to be closed first.
+    for site in temporaries::dropped_sooner(assembly, compiler)?.into_iter().rev() {
+        let (id, cause) = (site.place.0, "a temporary is dropped sooner");
+        if site.as_match.is_empty() {
+            assembly.warnings.push(may_differ(assembly, compiler.edition, site.place, cause));
+        }
+        rewrites.extend(site.as_match.into_iter().map(|(range, text)| (id, range, text)));
     }
+    apply(assembly, vec![rewrites]);
     let unseen: Suggestion = unseen_by_lints(&assembly.lex()?);
     apply(assembly, vec![unseen]);
     Ok(())
@@ -51,7 +57,7 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
 /// that has the same suggestion.
 fn mend_patterns(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     let whole = Question::whole(assembly)?;
-    let diagnosis = whole.ask(compiler, 2024, &["--cap-lints=allow".to_owned()])?;
+    let diagnosis = whole.ask(compiler, 2024, &[])?;
     let is_for_pattern = |help: &Diagnostic| {
         ["reference pattern", "binding modifier"].iter().any(|words| help.message.contains(words))
     };
@@ -108,19 +114,20 @@ fn advice(
                 } else if may_be_stringified(&calls, place) {
                     let text: &str =
                         "`gen` became `r#gen` for edition 2024, which `stringify!` would show";
-                    warnings.push(assembly.warning(place, text));
+                    warnings.push(assembly.warning(&[place], text));
                 }
             }
             match suggestion(finding, &question) {
                 Some(new) if suggestions.contains(&new) => {}
                 Some(new) => suggestions.push(new),
-                None => warnings.push(doubt_of_finding(assembly, edition, place, &finding.message)),
+                None if !CHANGES.contains(&lint) => {}
+                None => warnings.push(may_differ(assembly, edition, place, &finding.message)),
             }
         }
         if let Some(error) = diagnosis.errors().next() {
             let text =
                 format!("what edition {edition} changes could not be checked: {}", error.message);
-            warnings.push(Warning { origin: None, text });
+            warnings.push(Warning { lines: Vec::new(), text });
         }
     }
     Ok((suggestions, warnings))
@@ -176,5 +183,8 @@ fn may_be_stringified(calls: &Calls, (id, offset): Place) -> bool {
         caller == id
             && call.arguments.range().contains(&offset)
             && calls.writes(expansion, |list, index| list[index].text == "stringify")
+            // No judge reads standard error.
+            && call.name.text != "debug"
+            && !calls.writes(expansion, |list, index| list[index].text.starts_with("eprint"))
     })
 }

@@ -156,18 +156,25 @@ impl<'w, 'a> Walker<'w, 'a> {
                 if owner == id {
                     self.changes.edits.push(Edit::replace(inner.name.range(), path));
                 } else if token.start != outer.name.start {
-                    self.doubt_helper(token, name);
+                    self.warn_of_helper(token, name);
                 }
             }
         }
     }
 
-    fn doubt_helper(&mut self, call: &Token, helper: &str) {
-        let text =
-            format!("`{}!` calls `{helper}!`, which may be another macro in the paste", call.text);
-        self.changes
-            .warnings
-            .push(self.scopes.assembly.warning((self.top.owner, call.start), text));
+    /// A helper that has no namesake is the right one, or else the paste does not compile.
+    fn warn_of_helper(&mut self, call: &Token, helper: &str) {
+        if standard::is_macro(helper)
+            || self.calls.named.get(helper).is_some_and(|all| all.len() > 1)
+        {
+            let text = format!(
+                "`{}!` calls `{helper}!`, which may be another macro in the paste",
+                call.text
+            );
+            self.changes
+                .warnings
+                .push(self.scopes.assembly.warning(&[(self.top.owner, call.start)], text));
+        }
     }
 
     fn look_up(&self, name: &'a str) -> Found {
@@ -240,7 +247,7 @@ impl<'w, 'a> Walker<'w, 'a> {
                 }
             };
             if needs_path && is_helper {
-                self.doubt_helper(call, name);
+                self.warn_of_helper(call, name);
             } else if needs_path {
                 let edit = self.path(name, found).map(|path| Edit::replace(call.range(), path));
                 self.changes.edits.extend(edit);

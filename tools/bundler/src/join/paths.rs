@@ -5,6 +5,7 @@ use super::scope::{Module, Scopes};
 use crate::assembly::Place;
 use crate::crates::CrateId;
 use crate::names::calls::{Calls, Macro};
+use crate::names::mentions::rest_of_path;
 use crate::names::tree::Namespace;
 use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::source::Edit;
@@ -79,7 +80,7 @@ impl<'p, 'a> Paths<'p, 'a> {
     fn passed_to_macro_at(&self, token: &Token) -> Option<String> {
         let within =
             self.macros.iter().find(|m| m.definition.body.range().contains(&token.start))?;
-        self.passed_by(within.reader())
+        self.passed_by(within.first_caller())
     }
 
     /// Only a crate can be in `::$name` and in `extern crate $name`.
@@ -146,7 +147,7 @@ impl<'p, 'a> Paths<'p, 'a> {
         if !(is_head(tokens, index) || is_absolute || is_renamed_top) {
             return;
         }
-        if let Some(id) = self.meaning(token, is_absolute) {
+        if let Some(id) = self.meaning(tokens, index, is_absolute) {
             let sign: &str = if token.text == "$crate" { "$" } else { "" };
             let range = tokens[index - usize::from(is_absolute)].start..token.end();
             self.changes
@@ -180,8 +181,13 @@ impl<'p, 'a> Paths<'p, 'a> {
     }
 
     /// The crate that the first word of a path leads to, if no import can take it there.
-    fn meaning(&mut self, word: &Token<'a>, is_absolute: bool) -> Option<CrateId> {
-        let (scopes, own) = (self.scopes, self.owner);
+    fn meaning(
+        &mut self,
+        tokens: &[Token<'a>],
+        index: usize,
+        is_absolute: bool,
+    ) -> Option<CrateId> {
+        let (scopes, own, word) = (self.scopes, self.owner, &tokens[index]);
         let in_macro = self.macros.iter().any(|m| m.definition.body.range().contains(&word.start));
         let is_hidden =
             |id: CrateId, name| [id, own].iter().any(|&p| scopes.may_be_hidden(p, name));
@@ -194,11 +200,26 @@ impl<'p, 'a> Paths<'p, 'a> {
             _ => None,
         };
         let Some(exported) = self.exported_at(word) else { return meaning_for(own) };
-        let meant: Option<CrateId> = meaning_for(exported.reader());
-        for &caller in exported.callers.iter().filter(|&&(id, _)| meaning_for(id) != meant) {
-            let text =
-                format!("a macro that is called here means another `{}` in the paste", word.text);
-            self.changes.warnings.push(scopes.assembly.warning(caller, text));
+        let meant: Option<CrateId> = meaning_for(exported.first_caller());
+        let rest: Vec<&str> = rest_of_path(tokens, index).1;
+        for &call @ (caller, _) in &exported.callers {
+            let is_same: bool = match (meaning_for(caller), meant) {
+                (Some(one), Some(other)) => {
+                    one == other || scopes.have_same_item([one, other], &rest)
+                }
+                // A caller that has nothing by that name cannot have expanded this rule.
+                (None, Some(_)) => !is_hidden(caller, word.name()),
+                (theirs, None) => theirs.is_none(),
+            };
+            if !is_same {
+                let text = format!(
+                    "a macro that is called here means another `{}` in the paste",
+                    word.text
+                );
+                self.changes
+                    .warnings
+                    .push(scopes.assembly.warning(&[call, (own, word.start)], text));
+            }
         }
         meant
     }

@@ -5,7 +5,7 @@ use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::names::resolve::Resolver;
 use crate::names::standard;
-use crate::names::tree::Namespace;
+use crate::names::tree::{NAMESPACES, Namespace};
 use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -167,6 +167,16 @@ impl<'a> Scopes<'a> {
     /// Whether a crate's name may mean something else in some module of a crate.
     pub fn may_be_hidden(&self, id: CrateId, name: &'a str) -> bool {
         self.namesakes.contains(&(id, name))
+    }
+
+    /// Whether a path leads to the same item from the tops of two crates, as after a `use library::*`.
+    pub fn have_same_item(&self, crates: [CrateId; 2], path: &[&'a str]) -> bool {
+        let resolver: &Resolver = (self.resolver)();
+        let [one, other] = crates.map(|id| {
+            let top = resolver.tree.roots.get(&id)?;
+            Some(NAMESPACES.map(|namespace| resolver.path(*top, path, namespace).targets))
+        });
+        one == other && one.iter().flatten().any(|targets| !targets.is_empty())
     }
 
     /// Whether a crate has a macro at its top, of its own or passed on from another.

@@ -50,8 +50,9 @@ pub struct Calls<'a> {
 }
 
 impl<'a> Calls<'a> {
-    pub fn find(assembly: &Assembly, lexed: &'a Lexed<'a>) -> Self {
-        let (mut calls, mut made, mut renames) = (Self::default(), Vec::new(), Vec::new());
+    /// The macros and their names, without the calls.
+    pub fn of_definitions(lexed: &'a Lexed<'a>) -> Self {
+        let (mut calls, mut renames) = (Self::default(), Vec::new());
         for (&id, tokens) in lexed {
             for definition in definitions(tokens) {
                 let mut inner: Vec<Call> = calls_in(&definition.body.children);
@@ -68,7 +69,6 @@ impl<'a> Calls<'a> {
                 calls.imported.extend(import.binding().map(|name| (id, name)));
                 renames.extend(import.rename.zip(import.path().pop()));
             }
-            made.push((id, calls_in(tokens)));
         }
         // A new name may itself be renamed, in any order.
         while let Some((new, index)) = renames.iter().find_map(|&(new, old)| {
@@ -78,9 +78,14 @@ impl<'a> Calls<'a> {
         }) {
             calls.named.entry(new).or_default().push(index);
         }
-        for (id, made) in made.into_iter().filter(|(_, made)| !made.is_empty()) {
+        calls
+    }
+
+    pub fn find(assembly: &Assembly, lexed: &'a Lexed<'a>) -> Self {
+        let mut calls = Self::of_definitions(lexed);
+        for (&id, tokens) in lexed {
             let visible: BTreeSet<CrateId> = assembly.visible(id);
-            for call in made {
+            for call in calls_in(tokens) {
                 let (place, expansion) =
                     ((id, call.name.start), calls.expand(call, (id, assembly.krate(id)), &visible));
                 expansion.macros.iter().for_each(|&index| calls.macros[index].callers.push(place));
@@ -145,6 +150,24 @@ impl<'a> Calls<'a> {
         own
     }
 
+    /// The macros that a name may mean at a place. The nearest in the text hides the others, unless a
+    /// path, a condition or another macro may bring one of those in.
+    pub fn in_scope(&self, name: &'a str, (id, offset): Place) -> Vec<&Macro<'a>> {
+        let all: Vec<&Macro> =
+            self.named.get(name).into_iter().flatten().map(|&i| &self.macros[i]).collect();
+        let is_plain = |Macro { owner, definition, .. }: &&Macro| {
+            let is_imported: bool = self.imported.contains(&(*owner, name));
+            !(is_imported || definition.export.is_some() || definition.is_generated)
+        };
+        let nearest = all.iter().rfind(|m| m.owner == id && m.definition.body.start < offset);
+        match nearest
+            .filter(|m| offset < m.definition.scope_end && m.definition.conditions.is_empty())
+        {
+            Some(nearest) if all.iter().all(is_plain) => vec![nearest],
+            _ => all,
+        }
+    }
+
     pub fn expanded(&self, expansion: &Expansion) -> impl Iterator<Item = &Macro<'a>> {
         expansion.macros.iter().map(|&index| &self.macros[index])
     }
@@ -182,7 +205,7 @@ impl<'a> Calls<'a> {
 
 impl Macro<'_> {
     /// The crate that its text is written for. A paste has one copy of it, for its first caller.
-    pub fn reader(&self) -> CrateId {
+    pub fn first_caller(&self) -> CrateId {
         self.callers.first().map_or(self.owner, |&(id, _)| id)
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! Macros are not expanded. Every rule of every macro with the called name is taken to apply.
 
+use super::calls::Calls;
 use super::header::Header;
 use super::mentions::words;
+use crate::assembly::Place;
 use crate::syntax::imports::{self, Import};
 use crate::syntax::macros::defined_at;
-use crate::syntax::tokens::{Kind, Token, is_macro_call, text_at, text_before};
-use std::collections::{HashMap, HashSet};
+use crate::syntax::tokens::{Kind, Token, find, is_macro_call, text_at, text_before};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Attributes that give an item an effect without anything naming it.
 const LINKED: [&str; 6] =
@@ -36,16 +38,6 @@ pub struct Hidden<'a> {
     pub completes_paths: bool,
 }
 
-/// The rules of the macros by name, and the old names of what imports rename.
-#[derive(Default)]
-pub struct Definitions<'a> {
-    pub rules: HashMap<&'a str, Vec<&'a [Token<'a>]>>,
-    /// The rules of the macros that are in scope by their place, and so hide their namesakes.
-    pub nearest: HashMap<&'a str, Vec<&'a [Token<'a>]>>,
-    pub imported: HashSet<&'a str>,
-    pub renames: HashMap<&'a str, Vec<&'a str>>,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     /// What is declared here belongs to the item's module.
@@ -65,8 +57,13 @@ struct Spot<'s> {
 }
 
 impl<'a> Hidden<'a> {
-    pub fn in_item(tokens: &'a [Token<'a>], is_call: bool, definitions: &Definitions<'a>) -> Self {
-        let mut scanner = Scanner { definitions, found: Self::default(), state: State::default() };
+    pub fn in_item(
+        tokens: &'a [Token<'a>],
+        place: Place,
+        is_call: bool,
+        calls: &Calls<'a>,
+    ) -> Self {
+        let mut scanner = Scanner { calls, place, found: Self::default(), state: State::default() };
         let level = if is_call { Level::Module } else { Level::Body };
         scanner.scan(tokens, Spot { level, in_macro: false, types: &[] });
         scanner.follow_arguments(level);
@@ -75,7 +72,7 @@ impl<'a> Hidden<'a> {
         let passed: Vec<&str> = found.passed_words();
         found.members.extend(&passed);
         if state.names_items || (state.has_used_bound && state.has_repeated) {
-            found.names.extend(&passed);
+            found.names.extend(state.passed_names);
         }
         if state.names_macros {
             found.macros.extend(&passed);
@@ -92,7 +89,9 @@ impl<'a> Hidden<'a> {
 }
 
 struct Scanner<'d, 'a> {
-    definitions: &'d Definitions<'a>,
+    calls: &'d Calls<'a>,
+    /// Where the item starts.
+    place: Place,
     found: Hidden<'a>,
     state: State<'a>,
 }
@@ -111,6 +110,8 @@ struct State<'a> {
     /// Whether a name was taken from `bound`, which holds for a macro's first call only.
     has_used_bound: bool,
     has_repeated: bool,
+    /// The arguments that may become names of the module.
+    passed_names: BTreeSet<&'a str>,
 }
 
 impl<'a> Scanner<'_, 'a> {
@@ -207,12 +208,19 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, spot: Spot) {
-        let Definitions { rules, renames, .. } = self.definitions;
-        let is_known = rules.contains_key(name.name()) || renames.contains_key(name.name());
+        let is_known: bool = self.calls.named.contains_key(name.name());
         let is_std = matches!(name.text, "thread_local" | "compile_error");
         let is_unknown_item = spot.level == Level::Module && !is_known && !is_std;
         if is_known || is_unknown_item || name.kind != Kind::Word || name.text == "thread_local" {
             self.found.passed.push(&arguments.children);
+            let is_name = |list: &[Token], index: usize| {
+                list[index].kind == Kind::Word
+                    && spot.level != Level::Body
+                    && !matches!(text_before(list, index), "::" | ".")
+            };
+            self.state
+                .passed_names
+                .extend(find(&arguments.children, is_name).into_iter().map(Token::name));
         }
         self.follow(name.name(), &arguments.children, spot.level);
         self.state.calls_arguments |= name.kind != Kind::Word;
@@ -226,25 +234,21 @@ impl<'a> Scanner<'_, 'a> {
 
     /// Scans what a macro expands to, if the bundle defines it.
     fn follow(&mut self, name: &'a str, arguments: &[Token<'a>], level: Level) {
-        let Definitions { rules, nearest, renames, .. } = self.definitions;
-        let (rules, renames) = (nearest.get(name).or(rules.get(name)), renames.get(name));
-        if rules.is_none() && renames.is_none() {
-            return;
-        }
+        let level = if level == Level::Body { level } else { Level::Module };
         if !self.state.followed.insert((name, level == Level::Body)) {
             self.state.has_repeated |= level != Level::Body;
             return;
         }
-        let level = if level == Level::Body { level } else { Level::Module };
-        for rule in rules.into_iter().flatten().flat_map(|rules| rules.windows(3)) {
-            if let [pattern, Token { text: "=>", .. }, body] = rule {
+        for found in self.calls.in_scope(name, self.place) {
+            for rule in
+                found.definition.body.children.windows(3).filter(|rule| rule[1].text == "=>")
+            {
                 let outer =
-                    std::mem::replace(&mut self.state.bound, bind(&pattern.children, arguments));
-                self.scan(&body.children, Spot { level, in_macro: true, types: &[] });
+                    std::mem::replace(&mut self.state.bound, bind(&rule[0].children, arguments));
+                self.scan(&rule[2].children, Spot { level, in_macro: true, types: &[] });
                 self.state.bound = outer;
             }
         }
-        renames.into_iter().flatten().for_each(|old| self.follow(old, arguments, level));
     }
 
     /// Takes each word that was passed for a macro, until that leads to no new one.

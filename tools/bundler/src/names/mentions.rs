@@ -28,7 +28,7 @@ pub enum Usage {
 pub struct Mentions<'a> {
     pub paths: Vec<Mention<'a>>,
     /// The words that may be methods or associated items.
-    pub members: Vec<&'a str>,
+    pub members: Vec<(&'a str, Usage)>,
     /// The `use` declarations inside, at any depth.
     pub imports: Vec<Import<'a>>,
 }
@@ -71,7 +71,7 @@ impl<'a> Mentions<'a> {
         let is_called = next.starts_with(['(', '$']) || next == "::";
         let is_passed = usage == Usage::Passed && !is_macro_call(tokens, index);
         if is_passed || before == "::" || (before == "." && is_called) {
-            self.members.push(name);
+            self.members.push((name, usage));
         }
         let is_defined = before == "fn" || (before == "const" && next == ":");
         let is_macros_name = before == "!" && text_before(tokens, index - 1) == "macro_rules";
@@ -88,7 +88,7 @@ impl<'a> Mentions<'a> {
             _ => vec![name],
         };
         let (last, rest) = rest_of_path(tokens, index);
-        self.members.extend(&rest);
+        self.members.extend(rest.iter().map(|&name| (name, usage)));
         path.extend(rest);
         let usage = if is_macro_call(tokens, last) { Usage::MacroCall } else { usage };
         self.paths.push(Mention { path, usage });

@@ -1,13 +1,13 @@
 //! The bundle as a tree of nodes that can each be kept or dropped, with the names that they declare.
 
+use super::calls::Calls;
 use super::header::Header;
-use super::hidden::{Definitions, Hidden};
+use super::hidden::Hidden;
 use super::mentions::{ANY_MODULE, Mention, Mentions, Usage};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
 use crate::syntax::imports::{self, Import};
 use crate::syntax::items::{Item, items};
-use crate::syntax::macros;
 use crate::syntax::tokens::{self, Token};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -21,6 +21,8 @@ pub enum Namespace {
     Value,
     Macro,
 }
+
+pub const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
 
 /// A node, and the namespace of its name. No namespace means any.
 pub type Declaration = (Id, Option<Namespace>);
@@ -85,15 +87,11 @@ pub struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn build(assembly: &'a Assembly, lexed: &'a Lexed<'a>, glue: &'a [Token<'a>]) -> Self {
-        let mut tree = Self {
-            nodes: vec![Node::default()],
-            is_joined: assembly.glue.is_some(),
-            ..Self::default()
-        };
+    pub fn build(assembly: &'a Assembly, lexed: &'a Lexed<'a>) -> Self {
+        let mut tree =
+            Self { nodes: vec![Node::default()], is_joined: assembly.is_joined, ..Self::default() };
         let home = tree.add(ROOT, Node { name: &assembly.home, ..Node::default() });
         tree.declare(ROOT, &assembly.home, home, Some(Namespace::Type));
-        items(glue).for_each(|item| tree.add_item(ROOT, item));
         for (&owner, tokens) in lexed {
             let (krate, mut root) = (assembly.krate(owner), ROOT);
             if owner != CrateId::Solution {
@@ -106,14 +104,14 @@ impl<'a> Tree<'a> {
             tree.visible.insert(owner, assembly.visible(owner));
             items(tokens).for_each(|item| tree.add_item(root, item));
         }
-        for owner in assembly.parts().filter(|_| assembly.glue.is_none()) {
+        for owner in assembly.ids().filter(|_| !assembly.is_joined) {
             for (name, other) in &assembly.krate(owner).dependencies {
                 tree.crates
                     .extend(tree.roots.get(other).map(|&root| ((owner, name.as_str()), root)));
             }
         }
-        let mut definitions = tree.definitions(lexed);
-        tree.add_hidden_in(ROOT, &mut definitions);
+        let calls = Calls::of_definitions(lexed);
+        (0..tree.nodes.len()).for_each(|id| tree.add_hidden(id, &calls));
         tree
     }
 
@@ -207,66 +205,21 @@ impl<'a> Tree<'a> {
     pub fn node_at(&self, (owner, offset): Place) -> Id {
         let holds = |id: &&Id| tokens::range_of(self.nodes[**id].tokens).contains(&offset);
         let mut id: Id = self.roots[&owner];
-        // The solution's items come after those of the glue, which has offsets of its own.
-        while let Some(&child) = self.nodes[id].children.iter().rfind(holds) {
+        while let Some(&child) = self.nodes[id].children.iter().find(holds) {
             id = child;
         }
         id
     }
 
-    fn definitions(&self, lexed: &'a Lexed<'a>) -> Definitions<'a> {
-        let mut definitions = Definitions::default();
-        for found in lexed.values().flat_map(|tokens| macros::definitions(tokens)) {
-            definitions.rules.entry(found.name.name()).or_default().push(&found.body.children);
-        }
-        for node in &self.nodes {
-            if let Kind::Import(import) = &node.kind {
-                definitions.imported.extend(import.path().pop().into_iter().chain([node.name]));
-                if import.rename.is_some() {
-                    definitions.renames.entry(node.name).or_default().extend(import.path().pop());
-                }
-            }
-        }
-        definitions
-    }
-
-    fn add_hidden_in(&mut self, parent: Id, definitions: &mut Definitions<'a>) {
-        let outer = definitions.nearest.clone();
-        for id in self.nodes[parent].children.clone() {
-            let Node { name, tokens, .. } = self.nodes[id];
-            let is_exported = || tokens.iter().any(|token| token.attribute() == "macro_export");
-            match (&self.nodes[id].kind, tokens.iter().rfind(|token| token.is_group())) {
-                // A path may mean another macro, but only one that an import passes on.
-                (Kind::Macro, Some(body))
-                    if !is_exported() && !definitions.imported.contains(name) =>
-                {
-                    if !self.nodes[id].is_conditional() && self.nodes[id].owner != CrateId::Solution
-                    {
-                        definitions.nearest.insert(name, vec![&body.children]);
-                    } else {
-                        definitions.nearest.remove(name);
-                    }
-                }
-                (Kind::Module | Kind::Trait | Kind::Impl, _) => {
-                    self.add_hidden_in(id, definitions);
-                    if tokens.iter().any(|token| token.text.contains("macro_use")) {
-                        definitions.nearest.clear();
-                    }
-                }
-                _ => self.add_hidden(id, definitions),
-            }
-        }
-        definitions.nearest = outer;
-    }
-
-    fn add_hidden(&mut self, id: Id, definitions: &Definitions<'a>) {
-        let Node { ref kind, parent, module, tokens, .. } = self.nodes[id];
+    fn add_hidden(&mut self, id: Id, calls: &Calls<'a>) {
+        let Node { ref kind, owner, parent, module, tokens, .. } = self.nodes[id];
         let is_call = match kind {
             Kind::MacroCall => true,
             Kind::Member | Kind::Enum { .. } | Kind::Alias | Kind::Named | Kind::Unnamed => false,
             _ => return,
         };
-        let hidden = Hidden::in_item(tokens, is_call, definitions);
+        let hidden =
+            Hidden::in_item(tokens, (owner, tokens::range_of(tokens).start), is_call, calls);
         if parent == module {
             hidden.names.iter().for_each(|name| self.declare(module, name, id, None));
         }

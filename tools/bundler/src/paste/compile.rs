@@ -96,7 +96,7 @@ impl Bundle {
     fn users_span<'a>(&self, error: &'a Diagnostic) -> Option<&'a DiagnosticSpan> {
         let mut span: &DiagnosticSpan = error.spans.iter().find(|span| span.is_primary)?;
         while let Some(expansion) = &span.expansion
-            && self.section_of(span).is_none_or(|section| section.part != CrateId::Solution)
+            && self.section_of(span).is_none_or(|section| section.id != CrateId::Solution)
         {
             span = &expansion.span;
         }

@@ -43,7 +43,7 @@ pub struct Bundle {
 /// Where the solution or a crate stands in the text.
 #[derive(Clone, Debug)]
 pub(crate) struct Section {
-    pub part: CrateId,
+    pub id: CrateId,
     pub name: String,
     /// The edition that it was written in.
     pub year: u16,
@@ -78,32 +78,31 @@ impl Bundle {
         &self.objections
     }
 
-    fn add_section(&mut self, assembly: &Assembly, part: CrateId, start: usize) {
-        let krate = assembly.krate(part);
-        let name: &str = if part == CrateId::Solution { "the solution" } else { &krate.name };
+    fn add_section(&mut self, assembly: &Assembly, id: CrateId, start: usize) {
+        let krate = assembly.krate(id);
+        let name: &str = if id == CrateId::Solution { "the solution" } else { &krate.name };
         let (name, year, range) = (name.to_owned(), krate.year(), start..self.text().len());
-        let files = assembly.source(part).files();
+        let files = assembly.source(id).files();
         let users = files.filter(|file| krate.is_users() && !notice::is_ours(krate, file));
         let users_files: Vec<PathBuf> = users.map(Path::to_path_buf).collect();
-        self.sections.push(Section { part, name, year, range, users_files });
+        self.sections.push(Section { id, name, year, range, users_files });
     }
 
     fn add_libraries(&mut self, assembly: &Assembly, title: &str) -> Result<()> {
-        let (home, glue) = (&assembly.home, assembly.glue.as_ref().map_or("", Source::text));
+        let home: &str = &assembly.home;
         let heading: String = comment(&format!("LIBRARY CODE. {title} {CONTENTS}"));
-        self.source.push_str(&format!(
-            "\n{RULE}\n{heading}{RULE}\n\n{glue}\n#[allow(warnings)]\nmod {home} {{\n"
-        ));
+        self.source
+            .push_str(&format!("\n{RULE}\n{heading}{RULE}\n\n#[allow(warnings)]\nmod {home} {{\n"));
         let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
-        for part in assembly.libraries() {
-            let (krate, start) = (assembly.krate(part), self.text().len());
+        for id in assembly.libraries() {
+            let (krate, start) = (assembly.krate(id), self.text().len());
             // A macro's call may need the name of a crate, and none of its code.
-            let is_empty: bool = assembly.source(part).text().trim().is_empty();
-            let notice = if is_empty { Notice::default() } else { notice(assembly, part) };
+            let is_empty: bool = assembly.source(id).text().trim().is_empty();
+            let notice = if is_empty { Notice::default() } else { notice(assembly, id) };
             self.source.push_str(&format!("\n{}pub mod {} {{", notice.credits, krate.name));
-            self.source.push(&spacing::indent_by_tabs(assembly.source(part))?);
+            self.source.push(&spacing::indent_by_tabs(assembly.source(id))?);
             self.source.push_str(&format!("\n}} // mod {}\n", krate.name));
-            self.add_section(assembly, part, start);
+            self.add_section(assembly, id, start);
             self.files.extend(notice.file);
 
             let Some(terms) = notice.terms else { continue };
@@ -162,8 +161,7 @@ pub fn emit(
     bundle.source.push_slice(solution, head..solution.text().len());
     bundle.source.push_str(if solution.text().ends_with('\n') { "" } else { "\n" });
     bundle.add_section(assembly, CrateId::Solution, start);
-    let has_glue: bool = assembly.glue.as_ref().is_some_and(|glue| !glue.text().is_empty());
-    if !comes_last && (has_glue || assembly.libraries().next().is_some()) {
+    if !comes_last && assembly.libraries().next().is_some() {
         bundle.add_libraries(assembly, "The solution ends here.")?;
     }
     bundle.source.push_str(&format!("{LAST_LINE}\n"));
@@ -189,11 +187,11 @@ fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
     if defined.is_empty() {
         return false;
     }
-    let mut imported = assembly.libraries().flat_map(|part| imports::at_any_depth(&lexed[&part]));
+    let mut imported = assembly.libraries().flat_map(|id| imports::at_any_depth(&lexed[&id]));
     if imported.any(|import| matches!(import.path()[..], [name] if defined.contains(&name))) {
         return true;
     }
-    let mut in_libraries = calls.made.iter().filter(|((part, _), _)| *part != CrateId::Solution);
+    let mut in_libraries = calls.made.iter().filter(|((id, _), _)| *id != CrateId::Solution);
     in_libraries.any(|(_, (call, expansion))| {
         let is_called = |name: &&str| {
             (call.is_bare && call.name.name() == *name) || expansion.helpers.contains(name)

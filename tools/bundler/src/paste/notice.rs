@@ -26,8 +26,8 @@ pub fn is_ours(krate: &Crate, file: &Path) -> bool {
     krate.is_own && OUR_FILES.iter().any(|name| file.ends_with(Path::new("src").join(name)))
 }
 
-pub fn notice(assembly: &Assembly, part: CrateId) -> Notice {
-    let (krate, package) = (assembly.krate(part), &assembly.krate(part).package);
+pub fn notice(assembly: &Assembly, id: CrateId) -> Notice {
+    let (krate, package) = (assembly.krate(id), &assembly.krate(id).package);
     let ours = |what: &str| {
         let (copyright, terms) = split_licence(OWN_LICENCE);
         Notice { credits: comment(&format!("{what}: {copyright}")), terms: Some(terms), file: None }
@@ -35,7 +35,7 @@ pub fn notice(assembly: &Assembly, part: CrateId) -> Notice {
     let Root::File(root) = &krate.root else {
         return ours("Stand-ins for proconio's procedural macros");
     };
-    if assembly.source(part).files().any(|file| is_ours(krate, file)) {
+    if assembly.source(id).files().any(|file| is_ours(krate, file)) {
         return ours("Partly from cf-solutions");
     }
     // `cargo new` gives a crate inside the project the project's authors and licence.

@@ -11,13 +11,13 @@ use cf_project::{Site, text};
 pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
     let site: &Site = bundle.compiler.site;
     bundle.objections.extend(size::objection(bundle)?);
-    for part in assembly.parts().filter(|&part| is_configured_by_script(assembly, part)) {
-        let name: &str = &assembly.krate(part).package.name;
+    for id in assembly.ids().filter(|&id| is_configured_by_script(assembly, id)) {
+        let name: &str = &assembly.krate(id).package.name;
         bundle.objections.push(format!(
             "the build script of `{name}` configures its code, and no judge runs that script"
         ));
     }
-    for krate in externs::named_by(assembly)?.into_iter().map(|part| assembly.krate(part)) {
+    for krate in externs::named_by(assembly)?.into_iter().map(|id| assembly.krate(id)) {
         let (name, version, judge) = (&krate.package.name, &krate.package.version, site.name);
         if krate.is_own || !site.may_offer(name) {
             let text = format!("`{name}` is left to the judge, and {judge} does not have it");
@@ -28,10 +28,10 @@ pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
             ));
         }
     }
-    for Warning { origin, text } in &assembly.warnings {
-        let (list, text) = match origin {
-            Some(origin) if !bundle.source.has_line(origin) => continue,
-            Some(origin) => (&mut bundle.objections, format!("{origin}: {text}")),
+    for Warning { lines, text } in &assembly.warnings {
+        let (list, text) = match lines.first() {
+            _ if !lines.iter().all(|line| bundle.source.has_line(line)) => continue,
+            Some(line) => (&mut bundle.objections, format!("{line}: {text}")),
             None => (&mut bundle.warnings, text.clone()),
         };
         if !list.contains(&text) {
@@ -42,8 +42,8 @@ pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
 }
 
 /// A script that only passes flags to the linker, as ours does, changes nothing in the code.
-fn is_configured_by_script(assembly: &Assembly, part: CrateId) -> bool {
-    let (package, source) = (&assembly.krate(part).package, assembly.source(part));
+fn is_configured_by_script(assembly: &Assembly, id: CrateId) -> bool {
+    let (package, source) = (&assembly.krate(id).package, assembly.source(id));
     let Some(script) = package.targets.iter().find(|target| target.is_custom_build()) else {
         return false;
     };

@@ -65,7 +65,7 @@ pub fn read<'a>(
     }
     let home: String = sources[&CrateId::Solution].unused_name("bundled");
     let mut assembly =
-        Assembly { crates, sources, left_to_judge, home, glue: None, warnings: Vec::new() };
+        Assembly { crates, sources, left_to_judge, home, is_joined: false, warnings: Vec::new() };
     cfg::settle_all(&mut assembly)?;
     adapt(&mut assembly)?;
     Ok(assembly)
@@ -87,7 +87,7 @@ pub fn macros_of(krate: &Crate) -> Option<HashSet<String>> {
 }
 
 fn adapt(assembly: &mut Assembly) -> Result<()> {
-    let has_stand_ins = assembly.parts().any(|p| matches!(assembly.krate(p).root, Root::StandIn));
+    let has_stand_ins = assembly.ids().any(|p| matches!(assembly.krate(p).root, Root::StandIn));
     let lexed = assembly.lex()?;
     let mut all: Vec<(CrateId, Vec<Edit>)> = Vec::new();
     for (&id, tokens) in &lexed {

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cf_project::{Edition, Scratch, Site, toolchain};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::{env, fs};
 
 pub(crate) const FILE_NAME: &str = "solution.rs";
@@ -33,17 +33,16 @@ pub(crate) struct Diagnosis {
 
 impl Compiler {
     /// Type-checks a text in some edition, and makes no executable.
-    pub fn examine(
-        &self,
-        file_name: &str,
-        text: &str,
-        year: u16,
-        arguments: &[String],
-    ) -> Result<Diagnosis> {
+    pub fn examine(&self, file: &str, text: &str, year: u16, flags: &[&str]) -> Result<Diagnosis> {
+        let (mut rustc, folder) = self.command(year)?;
+        run(rustc.arg("--emit=metadata").args(flags), file, text, folder.path())
+    }
+
+    fn command(&self, year: u16) -> Result<(Command, Scratch)> {
         let folder: Scratch = scratch(&self.work_folder)?;
         let mut rustc: Command = toolchain::rustc(folder.path());
         rustc.args(self.arguments(year, self.site.flag));
-        run(rustc.arg("--emit=metadata").args(arguments), file_name, text, folder.path())
+        Ok((rustc, folder))
     }
 
     /// The judge's command line.
@@ -60,7 +59,7 @@ impl Compiler {
         let (source, year) =
             (assembly.source(CrateId::Solution), assembly.krate(CrateId::Solution).year());
         let text = format!("{OFF}{}", source.text());
-        let diagnosis = self.examine(FILE_NAME, &text, year, &["--crate-type=lib".to_owned()])?;
+        let diagnosis = self.examine(FILE_NAME, &text, year, &["--crate-type=lib"])?;
         let Some((error, span)) = diagnosis.first_error() else { return Ok(()) };
         let offset: usize = (span.byte_start as usize).saturating_sub(OFF.len());
         Err(source.error(offset, format!("syntax error: {}", error.message)))
@@ -72,22 +71,22 @@ pub(crate) fn scratch(work_folder: &Path) -> Result<Scratch, MachineFault> {
 }
 
 /// Writes a text into `folder`, and runs rustc on it there, or a program with the same command line.
-pub(crate) fn run(
-    rustc: &mut Command,
-    file_name: &str,
-    text: &str,
-    folder: &Path,
-) -> Result<Diagnosis> {
+fn output(rustc: &mut Command, file_name: &str, text: &str, folder: &Path) -> Result<Output> {
     let unwritable = |cause| MachineFault::of(format!("write to {}", folder.display()), cause);
     fs::write(folder.join(file_name), text).map_err(unwritable)?;
-    rustc.current_dir(folder).args(["--error-format=json", file_name]);
+    rustc.current_dir(folder).arg(file_name);
     // `env!("CARGO_..")` must fail here as it would there.
     for (name, _) in env::vars_os() {
         if name.to_string_lossy().starts_with("CARGO") {
             rustc.env_remove(name);
         }
     }
-    let output = toolchain::output(rustc).map_err(|cause| MachineFault::of("run rustc", cause))?;
+    Ok(toolchain::output(rustc).map_err(|cause| MachineFault::of("run rustc", cause))?)
+}
+
+/// The same, and reads the diagnostics.
+pub(crate) fn run(rustc: &mut Command, file: &str, text: &str, folder: &Path) -> Result<Diagnosis> {
+    let output: Output = output(rustc.arg("--error-format=json"), file, text, folder)?;
     let stderr = String::from_utf8_lossy(&output.stderr);
     let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
     let diagnosis = Diagnosis { compiles: output.status.success(), diagnostics };

@@ -1,19 +1,16 @@
 //! A text that rustc is asked about, which knows where in the assembly each byte came from.
 
 use super::{Compiler, Diagnosis};
-use crate::MachineFault;
 use crate::assembly::{Assembly, Place};
 use crate::crates::CrateId;
 use crate::syntax::items::head_length;
 use crate::syntax::lexer::lex;
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
-use cf_project::{Scratch, toolchain};
+use cf_project::Scratch;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs;
 use std::ops::Range;
-use std::process::Command;
 
 /// For each crate, what is written in place of some ranges. One inside another is dropped.
 pub type Changes = BTreeMap<CrateId, Vec<(Range<usize>, String)>>;
@@ -56,7 +53,6 @@ impl<'a> Question<'a> {
         }
         question.text += "}\n";
         if has_solution {
-            question.text.extend(assembly.glue.iter().map(|glue| glue.text()));
             question.copy(CrateId::Solution, head..solution.text().len());
         }
         Ok(question)
@@ -68,7 +64,7 @@ impl<'a> Question<'a> {
 
     /// The whole program, with `start` after the solution's own inner attributes.
     pub fn changed(assembly: &'a Assembly<'a>, start: &str, changes: Changes) -> Result<Self> {
-        let all: Vec<CrateId> = assembly.parts().collect();
+        let all: Vec<CrateId> = assembly.ids().collect();
         Self::of(assembly, &all, &format!("{start} mod {} {{", assembly.home), changes)
     }
 
@@ -77,32 +73,19 @@ impl<'a> Question<'a> {
     pub fn run(
         &self,
         compiler: &Compiler,
-        options: &[&str],
-        flags: &[String],
+        arguments: &[&str],
     ) -> Result<Option<(String, Scratch)>> {
-        let folder: Scratch = super::scratch(&compiler.work_folder)?;
-        let failed = |cause| MachineFault::of("run rustc", cause);
-        fs::write(folder.path().join(&self.file_name), &self.text).map_err(failed)?;
-        let mut rustc: Command = toolchain::rustc(folder.path());
-        let judges = compiler.arguments(compiler.edition.year(), compiler.site.flag);
-        // An optimised MIR would depend on what is inlined.
-        rustc
-            .args(judges.iter().filter(|argument| *argument != "-O"))
-            .arg("-Cdebug-assertions=off");
-        rustc.args(options).args(flags).args([
-            "--error-format=short",
-            "--color=never",
-            &self.file_name,
-        ]);
-        let output = toolchain::output(rustc.current_dir(folder.path())).map_err(failed)?;
-        Ok(output
-            .status
-            .success()
-            .then(|| (String::from_utf8_lossy(&output.stderr).into(), folder)))
+        let (mut rustc, folder) = compiler.command(compiler.edition.year())?;
+        rustc.args(["--error-format=short", "--color=never", "--cap-lints=allow"]).args(arguments);
+        let output = super::output(&mut rustc, &self.file_name, &self.text, folder.path())?;
+        let warnings: String = String::from_utf8_lossy(&output.stderr).into_owned();
+        Ok(output.status.success().then_some((warnings, folder)))
     }
 
-    pub fn ask(&self, compiler: &Compiler, year: u16, arguments: &[String]) -> Result<Diagnosis> {
-        compiler.examine(&self.file_name, &self.text, year, arguments)
+    /// Type-checks the text in some edition, with no lints but those that the arguments force.
+    pub fn ask(&self, compiler: &Compiler, year: u16, arguments: &[&str]) -> Result<Diagnosis> {
+        let arguments: Vec<&str> = [&["--cap-lints=allow"], arguments].concat();
+        compiler.examine(&self.file_name, &self.text, year, &arguments)
     }
 
     fn copy(&mut self, id: CrateId, range: Range<usize>) {
@@ -120,27 +103,19 @@ impl<'a> Question<'a> {
         }
     }
 
-    /// Where a byte of the text came from.
+    /// Where a byte of the text came from. Added text counts as the place where it was added.
     pub fn place(&self, offset: usize) -> Option<Place> {
-        let is_copied: bool = self.copy_at(offset)?.0.contains(&offset);
-        self.nearest_place(offset).filter(|_| is_copied)
-    }
-
-    /// The same, but added text counts as the place where it was added.
-    pub fn nearest_place(&self, offset: usize) -> Option<Place> {
-        let (range, (id, start)) = self.copy_at(offset)?;
+        let index = self.copies.partition_point(|(range, _)| range.end <= offset);
+        let (range, (id, start)) = self.copies.get(index)?;
         Some((*id, start + offset.saturating_sub(range.start)))
     }
 
-    fn copy_at(&self, offset: usize) -> Option<&(Range<usize>, Place)> {
-        self.copies.get(self.copies.partition_point(|(range, _)| range.end <= offset))
-    }
-
-    /// Where a span starts. One inside a macro from outside belongs to the call.
+    /// Where a span starts, unless that is in added text. One inside a macro from outside belongs to the call.
     pub fn place_of(&self, mut span: &DiagnosticSpan) -> Option<Place> {
         while span.file_name != self.file_name {
             span = &span.expansion.as_ref()?.span;
         }
-        self.place(span.byte_start as usize)
+        let start: usize = span.byte_start as usize;
+        self.place(start).filter(|_| self.copies.iter().any(|(range, _)| range.contains(&start)))
     }
 }

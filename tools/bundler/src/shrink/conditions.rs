@@ -37,12 +37,12 @@ impl Conditions {
     pub fn of(lexed: &Lexed, which: Flags) -> Option<Self> {
         let mut conditions = Self::default();
         for (&id, tokens) in lexed {
-            conditions.add_items(id, tokens, which);
+            conditions.add_crate(id, tokens, which);
         }
         (conditions.flags.len() <= MAX_FLAGS && !conditions.is_made_by_macro).then_some(conditions)
     }
 
-    fn add_items(&mut self, id: CrateId, body: &[Token], which: Flags) {
+    fn add_crate(&mut self, id: CrateId, body: &[Token], which: Flags) {
         let mut bodies: Vec<&Token> = Vec::new();
         if which == Flags::Fewest {
             function_bodies(body, &mut bodies);
@@ -91,17 +91,14 @@ impl Conditions {
     }
 
     /// Calls `ask` with rustc's arguments for each setting, all at once.
-    pub fn under_each<T: Send>(
-        &self,
-        ask: impl Fn(Vec<String>) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let arguments = |setting: usize| {
-            let on = self.flags.iter().enumerate().filter(|(index, _)| setting >> index & 1 == 1);
-            on.map(|(_, flag)| format!("--cfg={flag}")).collect()
-        };
+    pub fn under_each<T: Send>(&self, ask: impl Fn(&[&str]) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let mut settings: Vec<Vec<&str>> = vec![Vec::new()];
+        for flag in &self.flags {
+            settings
+                .extend(settings.clone().into_iter().map(|on| [on, vec!["--cfg", flag]].concat()));
+        }
         thread::scope(|scope| {
-            let settings = (0..1 << self.flags.len()).map(arguments);
-            let threads: Vec<_> = settings.map(|flags| scope.spawn(|| ask(flags))).collect();
+            let threads: Vec<_> = settings.iter().map(|on| scope.spawn(|| ask(on))).collect();
             let answers = threads.into_iter().map(|thread| thread.join());
             answers.map(|answer| answer.unwrap_or_else(|e| std::panic::resume_unwind(e))).collect()
         })

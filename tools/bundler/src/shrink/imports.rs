@@ -22,10 +22,9 @@ pub fn without_unused<'a>(
     let lexed = assembly.lex()?;
     let Some(conditions) = Conditions::of(&lexed, which) else { return Ok(None) };
     let question = Question::changed(assembly, "", conditions.changes.clone())?;
-    let lints = ["--cap-lints=allow", "--force-warn=unused_imports"].map(str::to_owned);
-    let diagnoses: Vec<Diagnosis> = conditions.under_each(|flags| {
-        question.ask(compiler, compiler.edition.year(), &[&lints[..], &flags].concat())
-    })?;
+    let (year, lint) = (compiler.edition.year(), ["--force-warn=unused_imports"]);
+    let diagnoses =
+        conditions.under_each(|flags| question.ask(compiler, year, &[&lint, flags].concat()))?;
     if !diagnoses.iter().all(|diagnosis| diagnosis.compiles) {
         return Ok(None);
     }

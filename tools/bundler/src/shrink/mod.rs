@@ -18,9 +18,8 @@ use crate::assembly::{Assembly, Lexed};
 use crate::crates::CrateId;
 use crate::names::tree::Tree;
 use crate::rustc::question::Question;
-use crate::rustc::{Compiler, Diagnosis, externs};
+use crate::rustc::{Compiler, externs};
 use crate::syntax::imports::{Import, at};
-use crate::syntax::lexer::lex;
 use crate::syntax::tokens::{Token, find, text_before};
 use crate::{Options, edition};
 use anyhow::{Result, bail};
@@ -48,7 +47,7 @@ pub struct Pruned<'a> {
 
 pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Pruned<'a>> {
     let usual: Assembly = by_names(whole, PruneLevel::Usual, options)?;
-    let (mut tried, refused_crates) = (size_of(&usual), usual.refused().count());
+    let (mut size, refused_crates) = (size_of(&usual), usual.refused().count());
     let first: Pruned = in_best_edition(usual, PruneLevel::Usual, options)?;
     if first.compiles {
         return refused::remove(first, options);
@@ -57,8 +56,8 @@ pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Pruned<'a>>
     for level in [PruneLevel::AnyNamesake, PruneLevel::OwnCratesWhole] {
         let wider: Assembly = by_names(whole, level, options)?;
         // A mistake in the solution should not have cargo build more crates.
-        if size_of(&wider) != tried && wider.refused().count() == refused_crates {
-            tried = size_of(&wider);
+        if size_of(&wider) != size && wider.refused().count() == refused_crates {
+            size = size_of(&wider);
             let pruned: Pruned = in_best_edition(wider, level, options)?;
             if pruned.compiles {
                 return refused::remove(pruned, options);
@@ -81,7 +80,7 @@ fn in_best_edition<'a>(
         && options.edition == Edition::E2021;
     let is_settled = |pruned: &Pruned| pruned.compiles && !(pruned.is_too_old && may_raise);
     let has_newer_code =
-        assembly.parts().any(|id| assembly.krate(id).year() > options.edition.year());
+        assembly.ids().any(|id| assembly.krate(id).year() > options.edition.year());
     if is_settled(&usual) || !has_newer_code {
         return Ok(usual);
     }
@@ -108,10 +107,10 @@ fn attempt<'a>(
     let (site, work_folder) = (options.site, assembly.crates.project.work_folder());
     let mut compiler = Compiler { site, edition, externs: externs::build(&assembly)?, work_folder };
     edition::upgrade(&mut assembly, &compiler)?;
-    let (mut assembly, compiles) = match by_uses(&assembly, &compiler, level, options)? {
-        Some(smaller) => (smaller, true),
-        None => (assembly.clone(), diagnose(&Question::whole(&assembly)?, &compiler)?.compiles),
-    };
+    let smaller: Option<Assembly> = by_uses(&assembly, &compiler, level, options)?;
+    let compiles: bool = smaller.is_some()
+        || Question::whole(&assembly)?.ask(&compiler, edition.year(), &[])?.compiles;
+    assembly = smaller.unwrap_or(assembly);
     if externs::named_by(&assembly)?.is_empty() && assembly.refused().next().is_none() {
         compiler.externs.clear();
     }
@@ -126,8 +125,8 @@ fn by_names<'a>(
     level: PruneLevel,
     options: &Options,
 ) -> Result<Assembly<'a>> {
-    let (lexed, glue) = lex_all(whole)?;
-    let tree = Tree::build(whole, &lexed, &glue);
+    let lexed = whole.lex()?;
+    let tree = Tree::build(whole, &lexed);
     let is_whole = |id: CrateId| {
         let krate = whole.krate(id);
         options.keeps(krate) || (level == PruneLevel::OwnCratesWhole && krate.is_users())
@@ -142,11 +141,11 @@ fn by_uses<'a>(
     level: PruneLevel,
     options: &Options,
 ) -> Result<Option<Assembly<'a>>> {
-    let (lexed, glue) = lex_all(assembly)?;
+    let lexed = assembly.lex()?;
     if is_tangled(&lexed) {
         return Ok(Some(assembly.clone()));
     }
-    let (tree, mut tried) = (Tree::build(assembly, &lexed, &glue), None);
+    let (tree, mut tried) = (Tree::build(assembly, &lexed), None);
     let is_whole = |id: CrateId| options.keeps(assembly.krate(id));
     for which in [Flags::All, Flags::Fewest] {
         let Some(conditions) = Conditions::of(&lexed, which) else { continue };
@@ -174,23 +173,15 @@ fn is_tangled(lexed: &Lexed) -> bool {
     lexed.values().flat_map(|tokens| find(tokens, is_hub)).count() >= MANY
 }
 
-fn lex_all<'t>(assembly: &'t Assembly) -> Result<(Lexed<'t>, Vec<Token<'t>>)> {
-    Ok((assembly.lex()?, assembly.glue.as_ref().map(lex).transpose()?.unwrap_or_default()))
-}
-
-fn diagnose(question: &Question, compiler: &Compiler) -> Result<Diagnosis> {
-    question.ask(compiler, compiler.edition.year(), &["--cap-lints=allow".to_owned()])
-}
-
 /// Fails if the solution names a crate that rustc does not know.
 fn check_crates_exist(Pruned { assembly, compiler, .. }: &Pruned) -> Result<()> {
     let question = Question::whole(assembly)?;
-    for (_, error, span) in diagnose(&question, compiler)?.findings() {
+    for (_, error, span) in question.ask(compiler, compiler.edition.year(), &[])?.findings() {
         let said = format!("{} {}", error.message, span.label.as_deref().unwrap_or_default());
         if let Some((_, rest)) =
             said.split_once("unlinked crate `").or(said.split_once("find crate for `"))
             && let Some((name, _)) = rest.split_once('`')
-            && let Some((CrateId::Solution, offset)) = question.place(span.byte_start as usize)
+            && let Some((CrateId::Solution, offset)) = question.place_of(span)
         {
             let text: String = format!(
                 "`{name}` is not imported here, and is not a crate that can be bundled: \

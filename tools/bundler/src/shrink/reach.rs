@@ -5,16 +5,14 @@
 
 use super::PruneLevel;
 use super::rules::{Rule, rules};
-use super::uses::Uses;
+use super::uses::{Report, Uses};
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use crate::names::mentions::{ANY_MODULE, Mention, Usage};
 use crate::names::resolve::{Meaning, Resolver, UNLISTED};
-use crate::names::tree::{Id, Kind, Namespace, Tree};
+use crate::names::tree::{Id, Kind, NAMESPACES, Namespace, Tree};
 use crate::syntax::tokens::range_of;
 use std::collections::{BTreeSet, HashMap, HashSet};
-
-const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Namespace::Macro];
 
 /// Tells for each node whether it lives. All of the solution does, and of a crate that `is_whole`.
 pub fn reach(
@@ -27,6 +25,12 @@ pub fn reach(
     let resolver = &Resolver::new(tree);
     let mut rules: Vec<Rule> = rules(assembly, resolver, level);
     rules.extend(uses.edges.iter().map(|&(user, used)| Rule::after(used, vec![vec![user]])));
+    // `Trait::member` is reported as the member alone, so nothing else may keep its trait.
+    let of_traits = uses
+        .by_macros
+        .iter()
+        .filter(|&&id| matches!(tree.nodes[tree.nodes[id].parent].kind, Kind::Trait));
+    rules.extend(of_traits.map(|&node| Rule { node, needs: Vec::new(), needs_call: true }));
     let (trait_names, foreign_names) = names_of_traits(resolver);
     let mut search = Search {
         tree,
@@ -75,8 +79,13 @@ pub fn reach(
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Site {
     module: Id,
-    /// Whether rustc has reported what is used here.
-    is_seen: bool,
+    report: Report,
+}
+
+impl Site {
+    fn at_most(self, report: Report) -> Self {
+        Self { report: self.report.min(report), ..self }
+    }
 }
 
 struct Search<'a> {
@@ -89,8 +98,8 @@ struct Search<'a> {
     /// The live nodes whose names are still to be looked up.
     pending: Vec<(Id, Site)>,
     queued: HashSet<(Id, Site)>,
-    /// The names of the members that are called, by the crate that may own them, and by `is_seen`.
-    calls: HashSet<(CrateId, &'a str, bool)>,
+    /// The names of the members that are called, by the crate that may own them.
+    calls: HashSet<(CrateId, &'a str, Report)>,
     calls_made: HashSet<(Site, &'a str)>,
     /// The modules that have live code.
     entered: HashSet<Id>,
@@ -103,7 +112,7 @@ impl<'a> Search<'a> {
         if !std::mem::replace(&mut self.live[id], true) {
             let node = &self.tree.nodes[id];
             // The names in a macro's rule mean nothing until it is expanded.
-            let site = Site { module: node.module, is_seen: true };
+            let site = Site { module: node.module, report: Report::All };
             if !matches!(node.kind, Kind::Rule) {
                 self.queue(id, site);
             }
@@ -112,7 +121,8 @@ impl<'a> Search<'a> {
     }
 
     fn queue(&mut self, id: Id, site: Site) {
-        let site = Site { is_seen: site.is_seen && self.uses.seen.contains(&id), ..site };
+        let site: Site =
+            if self.uses.seen.contains(&id) { site } else { site.at_most(Report::Nothing) };
         if self.queued.insert((id, site)) {
             self.pending.push((id, site));
         }
@@ -123,14 +133,19 @@ impl<'a> Search<'a> {
         match &node.kind {
             Kind::Import(import) => {
                 for &namespace in &NAMESPACES[..if import.is_glob() { 1 } else { 3 }] {
-                    self.keep(&self.resolver.import(id, namespace), false);
+                    self.keep(&self.resolver.import(id, namespace), Report::Nothing);
                 }
             }
             Kind::Module | Kind::Use | Kind::Macro => {}
             _ => self.enter(site.module),
         }
-        node.mentions.paths.iter().for_each(|mention| self.mention(mention, site));
-        node.mentions.members.iter().for_each(|member| self.call(member, site));
+        let site_of =
+            |usage| if usage == Usage::Passed { site.at_most(Report::InMacro) } else { site };
+        node.mentions
+            .paths
+            .iter()
+            .for_each(|mention| self.mention(mention, site_of(mention.usage)));
+        node.mentions.members.iter().for_each(|&(name, usage)| self.call(name, site_of(usage)));
     }
 
     /// Keeps every import from outside the bundle that is in scope: any may be a trait in use.
@@ -165,9 +180,12 @@ impl<'a> Search<'a> {
             for &word in path.iter().filter(|_| self.level >= PruneLevel::AnyNamesake) {
                 meaning.absorb(self.resolver.path(site.module, &[ANY_MODULE, word], namespace));
             }
-            self.keep(&meaning, site.is_seen);
+            self.keep(&meaning, site.report);
             if namespace == Namespace::Macro && *usage != Usage::Import {
-                meaning.targets.iter().for_each(|&id| self.expand(id, site));
+                meaning
+                    .targets
+                    .iter()
+                    .for_each(|&id| self.expand(id, site.at_most(Report::InMacro)));
             }
         }
     }
@@ -177,7 +195,7 @@ impl<'a> Search<'a> {
         self.queue(id, site);
         let node = &self.tree.nodes[id];
         for &rule in node.children.iter().filter(|_| matches!(node.kind, Kind::Macro)) {
-            if !site.is_seen || !self.uses.reported.contains(&rule) {
+            if !self.uses.decide(self.tree, rule, site.report) {
                 self.mark(rule);
                 self.queue(rule, site);
             } else if self.uses.edges.contains(&(id, rule)) {
@@ -187,8 +205,8 @@ impl<'a> Search<'a> {
     }
 
     /// A target that rustc reports on is left to its edges. The way to it is needed only if it lives.
-    fn keep(&mut self, meaning: &Meaning, is_seen: bool) {
-        let is_reported = |id: &Id| is_seen && self.uses.reported.contains(id);
+    fn keep(&mut self, meaning: &Meaning, report: Report) {
+        let is_reported = |id: &Id| self.uses.decide(self.tree, *id, report);
         let (reported, rest): (Vec<Id>, Vec<Id>) =
             meaning.targets.iter().copied().partition(is_reported);
         if reported.is_empty() || !rest.is_empty() || meaning.is_foreign {
@@ -204,24 +222,28 @@ impl<'a> Search<'a> {
             return;
         }
         let visible = &self.tree.visible[&self.tree.nodes[site.module].owner];
-        self.calls.extend(visible.iter().map(|&owner| (owner, member, site.is_seen)));
+        self.calls.extend(visible.iter().map(|&owner| (owner, member, site.report)));
         // A trait is used without being named, so it lives if it is in scope here.
         for name in self.trait_names.get(member).cloned().unwrap_or_default() {
             let meaning = self.resolver.name(site.module, name, Namespace::Type);
             if !meaning.targets.is_empty() {
-                self.keep(&meaning, site.is_seen);
+                // Unless rustc saw nothing, the trait lives through the member that is called.
+                let report = if site.report == Report::Nothing { site.report } else { Report::All };
+                self.keep(&meaning, report);
             }
         }
     }
 
     fn is_due(&self, rule: &Rule) -> bool {
         let node = &self.tree.nodes[rule.node];
-        let is_called = |is_seen: bool| self.calls.contains(&(node.owner, node.name, is_seen));
+        let is_called = |report: Report| {
+            self.calls.contains(&(node.owner, node.name, report))
+                && !self.uses.decide(self.tree, rule.node, report)
+        };
         !self.live[rule.node]
             && rule.needs.iter().all(|any_of| any_of.iter().any(|&id| self.live[id]))
             && (!rule.needs_call
-                || is_called(false)
-                || (is_called(true) && !self.uses.reported.contains(&rule.node)))
+                || [Report::Nothing, Report::InMacro, Report::All].into_iter().any(is_called))
     }
 }
 

@@ -5,9 +5,9 @@
 //! every function that is left has the same MIR as before, which shows all its types and callees.
 
 use super::conditions::{Conditions, Flags};
-use super::{PruneLevel, Pruned, by_uses, diagnose, imports, lex_all};
+use super::{PruneLevel, Pruned, by_uses, imports};
 use crate::Options;
-use crate::assembly::{Assembly, Place};
+use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
 use crate::names::tree::{Id, Kind, Tree};
 use crate::rustc::Compiler;
@@ -15,30 +15,28 @@ use crate::rustc::question::Question;
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::range_of;
 use anyhow::{Error, Result, bail};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 pub fn remove<'a>(mut pruned: Pruned<'a>, options: &Options) -> Result<Pruned<'a>> {
     let (with, compiler) = (&pruned.assembly, &pruned.compiler);
-    if with.refused().next().is_none() {
-        return Ok(pruned);
-    }
+    let Some(refused) = with.refused().next() else { return Ok(pruned) };
     let mut without: Assembly = with.clone();
-    without.sources.extend(with.refused().map(|id| (id, Source::default())));
+    without.sources.insert(refused, Source::default());
     while let Some(errors) = errors(&without, compiler)? {
-        let Some(smaller) = delete(&without, &errors)? else { bail!(refusal(with)?) };
+        let Some(smaller) = delete(&without, &errors)? else { bail!(refusal(with, refused)?) };
         without = smaller;
     }
     if !is_same_program(with, &without, compiler)? {
-        bail!(refusal(with)?);
+        bail!(refusal(with, refused)?);
     }
     pruned.assembly = by_uses(&without, compiler, PruneLevel::Usual, options)?.unwrap_or(without);
-    Ok(pruned)
+    remove(pruned, options)
 }
 
 /// Where the errors end, unless it compiles. One inside a macro belongs to the outermost call.
 fn errors(assembly: &Assembly, compiler: &Compiler) -> Result<Option<Vec<Place>>> {
-    let question = Question::whole(assembly)?;
-    let (diagnosis, mut places) = (diagnose(&question, compiler)?, Vec::new());
+    let (question, mut places) = (Question::whole(assembly)?, Vec::new());
+    let diagnosis = question.ask(compiler, compiler.edition.year(), &[])?;
     for (_, _, mut span) in diagnosis.findings() {
         while let Some(expansion) = &span.expansion {
             span = &expansion.span;
@@ -50,8 +48,8 @@ fn errors(assembly: &Assembly, compiler: &Compiler) -> Result<Option<Vec<Place>>
 
 /// Deletes what holds each error. There is no answer if nothing may go.
 fn delete<'a>(assembly: &Assembly<'a>, errors: &[Place]) -> Result<Option<Assembly<'a>>> {
-    let (lexed, glue) = lex_all(assembly)?;
-    let tree = Tree::build(assembly, &lexed, &glue);
+    let lexed = assembly.lex()?;
+    let tree = Tree::build(assembly, &lexed);
     let (mut smaller, mut has_changed) = (assembly.clone(), false);
     for (&id, tokens) in &lexed {
         let (source, own) = (assembly.source(id), errors.iter().filter(|(owner, _)| *owner == id));
@@ -90,20 +88,22 @@ fn is_same_program(with: &Assembly, without: &Assembly, compiler: &Compiler) -> 
     let new = Question::changed(without, &start, after.changes)?;
     // A setting has no answer if it is for a system that this rustc cannot compile for.
     let answers: Vec<Option<bool>> = before.under_each(|flags| {
-        let Some(old) = functions(&old, compiler, &flags)? else { return Ok(None) };
-        Ok(Some(functions(&new, compiler, &flags)?.is_some_and(|new| new.is_subset(&old))))
+        let Some(old) = mir(&old, compiler, flags)? else { return Ok(None) };
+        Ok(Some(mir(&new, compiler, flags)?.is_some_and(|new| new.is_subset(&old))))
     })?;
     Ok(answers.contains(&Some(true)) && !answers.contains(&Some(false)))
 }
 
 /// The MIR of each function and constant, without the numbers that change as other code goes.
-fn functions(
+fn mir(
     question: &Question,
     compiler: &Compiler,
-    flags: &[String],
+    flags: &[&str],
 ) -> Result<Option<HashSet<String>>> {
-    let options = ["--emit=mir=mir", "--cap-lints=allow"];
-    let Some((_, folder)) = question.run(compiler, &options, flags)? else { return Ok(None) };
+    let options = ["--emit=mir=mir", "-Copt-level=0", "-Cdebug-assertions=off"];
+    let Some((_, folder)) = question.run(compiler, &[&options, flags].concat())? else {
+        return Ok(None);
+    };
     let mut mir: String = std::fs::read_to_string(folder.path().join("mir"))?;
     for prefix in [&*question.file_name, "alloc", "{impl#", "DefId("] {
         let is_number = |c: char| c.is_ascii_digit() || c == ':' || c == ' ';
@@ -113,48 +113,35 @@ fn functions(
 }
 
 /// Names the `use` in the solution that leads to a refused crate, and the last one in the user's code.
-fn refusal(assembly: &Assembly) -> Result<Error> {
-    let reason_below = |id: CrateId| {
-        assembly.visible(id).into_iter().find_map(|other| assembly.krate(other).refusal())
-    };
-    let mut users: Vec<CrateId> = assembly.refused().collect();
-    let refused: CrateId = users[0];
-    // The way from the solution through the user's own crates, with the mention that makes each step.
-    let (lexed, mut steps) = (assembly.lex()?, Vec::<(Place, CrateId)>::new());
-    let named: BTreeMap<CrateId, Vec<(CrateId, usize)>> =
-        lexed.iter().map(|(&id, tokens)| (id, assembly.named_by(id, tokens))).collect();
-    // A crate may depend on the refused one only for code that is gone.
-    while let Some(user) = assembly
-        .libraries()
-        .find(|id| !users.contains(id) && named[id].iter().any(|(other, _)| users.contains(other)))
-    {
-        users.push(user);
-    }
-    let mut user = CrateId::Solution;
-    while assembly.krate(user).is_users() {
-        let leading = named[&user].iter().filter(|&&(other, _)| reason_below(other).is_some());
-        let Some(&(next, offset)) = leading
-            .min_by_key(|&&(other, _)| (!users.contains(&other), assembly.krate(other).is_users()))
-        else {
-            break;
-        };
-        steps.push(((user, offset), next));
-        user = next;
-    }
-
-    // Then only a macro from elsewhere names it.
-    let user: CrateId = if assembly.krate(user).is_users() { refused } else { user };
+fn refusal(assembly: &Assembly, refused: CrateId) -> Result<Error> {
+    // If there is no such way, only a macro from elsewhere names it.
+    let way = way_to(refused, CrateId::Solution, assembly, &assembly.lex()?);
+    let mut way: Vec<(Place, CrateId)> = way.unwrap_or(vec![(Place::default(), refused)]);
+    way.truncate(way.iter().take_while(|((user, _), _)| assembly.krate(*user).is_users()).count());
+    let (((_, first_use), first), ((user, last_use), last)) = (way[0], way[way.len() - 1]);
 
     let name = |id: CrateId| &assembly.krate(id).package.name;
-    let (first, asked_for) = steps.first().copied().unwrap_or((Place::default(), refused));
-    let last: CrateId = if steps.len() > 1 { user } else { asked_for };
-    let subject =
-        if assembly.krate(last).refusal().is_some() { "it" } else { "a crate that it needs" };
-    let mut cause = format!("{subject} {}", reason_below(user).unwrap_or_default());
-    if let [_, .., ((id, offset), _)] = steps[..] {
-        let line = assembly.source(id).origin(offset).map(|origin| format!("at {origin} "));
-        cause = format!("{}it uses `{}`, and {cause}", line.unwrap_or_default(), name(user));
+    let subject: &str = if last == refused { "it" } else { "a crate that it needs" };
+    let mut cause = format!("{subject} {}", assembly.krate(refused).refusal().unwrap_or_default());
+    if let Some(line) = assembly.source(user).origin(last_use).filter(|_| way.len() > 1) {
+        cause = format!("at {line} it uses `{}`, and {cause}", name(last));
     }
-    let text = format!("the crate `{}` cannot be bundled: {cause}", name(asked_for));
-    Ok(assembly.source(CrateId::Solution).error(first.1, text))
+    let text = format!("the crate `{}` cannot be bundled: {cause}", name(first));
+    Ok(assembly.source(CrateId::Solution).error(first_use, text))
+}
+
+/// The crates that lead from one to another, each with the place where the one before names it.
+fn way_to(
+    goal: CrateId,
+    id: CrateId,
+    assembly: &Assembly,
+    lexed: &Lexed,
+) -> Option<Vec<(Place, CrateId)>> {
+    if id == goal {
+        return Some(Vec::new());
+    }
+    let named = assembly.named_by(id, &lexed[&id]).into_iter();
+    named.filter(|&(next, _)| assembly.visible(next).contains(&goal)).find_map(|(next, offset)| {
+        Some([vec![((id, offset), next)], way_to(goal, next, assembly, lexed)?].concat())
+    })
 }

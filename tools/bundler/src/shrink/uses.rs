@@ -25,8 +25,26 @@ pub struct Uses {
     pub edges: BTreeSet<(Id, Id)>,
     /// The nodes that rustc saw in full, so that it reported all that they use.
     pub seen: BTreeSet<Id>,
-    /// The items that seen code uses only along `edges`. The others go by their names.
-    pub reported: BTreeSet<Id>,
+    /// The items that some macro's rule uses. rustc does not tell for which call, which may be dead.
+    pub by_macros: BTreeSet<Id>,
+}
+
+/// How much rustc has reported of what some code uses.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Report {
+    Nothing,
+    /// The code is in a macro, or is passed to one.
+    InMacro,
+    All,
+}
+
+impl Uses {
+    /// Whether such code uses a node only if there is an edge to it. Otherwise its name decides.
+    pub fn decide(&self, tree: &Tree, id: Id, report: Report) -> bool {
+        let is_covered: bool =
+            report == Report::All || (report == Report::InMacro && !self.by_macros.contains(&id));
+        is_covered && is_marked(&tree.nodes[id]) && self.seen.contains(&id)
+    }
 }
 
 /// There is no answer if the program does not compile under every setting of its conditions.
@@ -36,12 +54,11 @@ pub fn ask(
     compiler: &Compiler,
     conditions: &Conditions,
 ) -> Result<Option<Uses>> {
-    let seen: BTreeSet<Id> = seen_nodes(tree, conditions);
-    let reported = seen.iter().copied().filter(|&id| is_marked(&tree.nodes[id])).collect();
-    let mut uses = Uses { edges: BTreeSet::new(), seen, reported };
+    let mut uses = Uses { seen: seen_nodes(tree, conditions), ..Uses::default() };
     let question: Question = marked(assembly, tree, conditions.changes.clone())?;
-    let lints = ["--emit=metadata", "--cap-lints=allow", "--force-warn=deprecated"];
-    let answers = conditions.under_each(|flags| question.run(compiler, &lints, &flags))?;
+    let lints = ["--emit=metadata", "--force-warn=deprecated"];
+    let answers =
+        conditions.under_each(|flags| question.run(compiler, &[&lints, flags].concat()))?;
     let lines: Vec<&str> = question.text.split_inclusive('\n').collect();
     // Each warning starts with `file:line:column:`.
     let place_of = |warning: &str| -> Option<Place> {
@@ -49,7 +66,7 @@ pub fn ask(
         let mut next = || numbers.next()?.parse::<usize>().ok()?.checked_sub(1);
         let (line, column) = (lines.get(next()?)?, next()?);
         let start: usize = line.as_ptr().addr() - question.text.as_ptr().addr();
-        question.nearest_place(start + line.char_indices().nth(column)?.0)
+        question.place(start + line.char_indices().nth(column)?.0)
     };
     for answer in answers {
         let Some((warnings, _)) = answer else { return Ok(None) };
@@ -59,12 +76,7 @@ pub fn ask(
             match (note.parse::<Id>().ok().filter(|&id| id < tree.nodes.len()), kind) {
                 // Each import in it lives by itself.
                 (_, Kind::Use) => {}
-                // The warning does not tell which call expanded the rule, and that call may be dead.
-                (Some(used), Kind::Rule) => {
-                    uses.reported.remove(&used);
-                    // `Trait::member` is reported as the member alone.
-                    uses.reported.remove(&tree.nodes[used].parent);
-                }
+                (Some(used), Kind::Rule) => uses.by_macros.extend([used]),
                 (Some(used), _) => uses.edges.extend([(user, used)]),
                 (_, Kind::Rule) => uses.edges.extend([(*parent, user)]),
                 _ => {}

@@ -1,6 +1,6 @@
 //! Finds the `macro_rules!` in some code.
 
-use crate::syntax::tokens::{Token, attributes_named, is_macro_call, text_at};
+use crate::syntax::tokens::{Token, attributes_named, is_macro_call, range_of, text_at};
 
 pub struct Definition<'t, 'a> {
     pub name: &'t Token<'a>,
@@ -9,6 +9,8 @@ pub struct Definition<'t, 'a> {
     pub export: Option<&'t Token<'a>>,
     /// The `#[cfg]` attributes on it and on the modules that hold it.
     pub conditions: Vec<&'t Token<'a>>,
+    /// Where the module or block that holds it ends.
+    pub scope_end: usize,
     /// Whether it takes another macro's expansion to define it.
     pub is_generated: bool,
 }
@@ -36,6 +38,7 @@ pub fn definitions<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Definition<'t, 'a>> {
                 body: &tokens[index + 3],
                 export: attributes_named(tokens, index, "macro_export").next(),
                 conditions: attributes_named(tokens, index, "cfg").collect(),
+                scope_end: range_of(tokens).end,
                 is_generated: false,
             });
         }

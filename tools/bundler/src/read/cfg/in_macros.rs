@@ -1,7 +1,6 @@
 //! Finds the calls whose features a macro's one copy in the paste does not follow.
 
-use crate::assembly::{Assembly, Warning};
-use crate::crates::CrateId;
+use crate::assembly::{Assembly, Place, Warning};
 use crate::names::calls::{Calls, Macro};
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before};
 
@@ -16,23 +15,30 @@ pub fn warnings(assembly: &Assembly, calls: &Calls) -> Vec<Warning> {
             text_before(list, index) == "=" && (key == "feature" || is_passed_key)
         });
         for feature in features {
-            for &caller @ (id, _) in &found.callers {
-                let fault = fault(assembly, found, feature, id);
-                warnings.extend(
-                    fault.map(|f| assembly.warning(caller, format!("in the paste, `{name}!` {f}"))),
-                );
+            for &call in &found.callers {
+                let Some(fault) = fault(assembly, calls, found, feature, call) else { continue };
+                let places: [Place; 2] = [call, (found.owner, feature.start)];
+                warnings
+                    .push(assembly.warning(&places, format!("in the paste, `{name}!` {fault}")));
             }
         }
     }
     warnings
 }
 
-fn fault(assembly: &Assembly, found: &Macro, feature: &Token, caller: CrateId) -> Option<String> {
-    let [on, on_in_paste] = [caller, found.reader()].map(|id| &assembly.krate(id).features.on);
+fn fault(
+    assembly: &Assembly,
+    calls: &Calls,
+    found: &Macro,
+    feature: &Token,
+    call: Place,
+) -> Option<String> {
+    let [on, on_in_paste] =
+        [call.0, found.first_caller()].map(|id| &assembly.krate(id).features.on);
     if feature.kind == Kind::Variable {
-        let texts = [caller, found.owner].map(|id| assembly.source(id).text());
+        let passed: &[&Token] = &calls.made[&call].1.arguments;
         let name =
-            on.iter().find(|name| texts.iter().any(|text| text.contains(&format!("{name:?}"))))?;
+            on.iter().find(|name| passed.iter().any(|t| t.text.contains(&format!("{name:?}"))))?;
         return Some(format!("is given the name of a feature, and takes `{name}` to be off"));
     }
     let name =

@@ -42,7 +42,7 @@ pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
         let exported =
             calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some());
         let readers =
-            exported.map(|m| (m.definition.name.text, &assembly.krate(m.reader()).features));
+            exported.map(|m| (m.definition.name.text, &assembly.krate(m.first_caller()).features));
         let features: &Features = &assembly.krate(id).features;
         settled.push((id, settle(assembly.source(id), tokens, features, &readers.collect())?));
     }
