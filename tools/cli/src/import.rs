@@ -2,11 +2,11 @@
 
 use crate::companion::{Delivery, Task};
 use crate::display::{self, say};
-use crate::scaffold::{self, names};
+use crate::scaffold::{self, NewProblem, names};
 use crate::status::Status;
 use anyhow::{Context, Result};
 use cf_project::text::clip;
-use cf_project::{Config, Project};
+use cf_project::{Config, Kind, Project};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -24,14 +24,22 @@ pub fn receive(
     naming: Naming,
     on_created: impl FnOnce(&str),
 ) -> Option<String> {
-    let (task, reply) =
-        delivery.map_err(|refusal| display::tell(format!("refused a request: {refusal}"))).ok()?;
+    let task: Task = match delivery.task {
+        Ok(task) => task,
+        Err(refusal) => {
+            display::tell(format!("refused a request: {}", refusal.1));
+            delivery.connection.reject(refusal);
+            return None;
+        }
+    };
     let title = clip(&names::one_line(&task.name));
     let imported = import(task, naming).with_context(|| format!("cannot import \"{title}\""));
-    if let Ok(name) = &imported {
-        on_created(name);
-    }
-    reply.send(&imported);
+    let (status, reply): (&str, String) = match imported.as_deref().map(on_created) {
+        Ok(()) => ("200 OK", "imported".to_owned()),
+        Err(error) => ("409 Conflict", format!("{error:#}")),
+    };
+    // The extension may have stopped waiting, so a failure to reply is of no concern.
+    let _ = delivery.connection.respond(status, "text/plain", &reply);
     imported.map_err(|error| display::error(&error, Status::Unusable)).ok()
 }
 
@@ -47,13 +55,17 @@ fn import(task: Task, naming: Naming) -> Result<String> {
     // An earlier import whose solution is gone keeps its settings.
     let samples: PathBuf = project.problem_named(&name).samples;
     if samples.join(Config::FILE).exists() {
-        config = Config::read(&samples)?;
+        config = Config { kind: config.kind, ..Config::read(&samples)? };
     }
-    let summary: String = task.summary();
-    let draft = task.into_draft(name, config);
-    scaffold::create(&project, &draft)?;
+    let new: NewProblem = task.new_problem(name, config);
+    scaffold::create(&project, &new)?;
+    let summary: String = match new.config.kind {
+        Some(Kind::RunTwice) => "run twice".to_owned(),
+        Some(Kind::Interactive) => "interactive".to_owned(),
+        None => display::count(task.tests.len() as u64, "sample"),
+    };
     // One write, so that another thread's output cannot come between a problem and its notes.
-    let notes: String = draft.notes.iter().map(|note| format!("\n    note: {note}")).collect();
-    say(format!("created src/bin/{0}.rs and samples/{0} ({summary}){notes}", draft.name));
-    Ok(draft.name)
+    let notes: String = new.notes.iter().map(|note| format!("\n    note: {note}")).collect();
+    say(format!("created src/bin/{0}.rs and samples/{0} ({summary}){notes}", new.name));
+    Ok(new.name)
 }

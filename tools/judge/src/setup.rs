@@ -58,8 +58,8 @@ impl Setup {
         let config: Config = Config::of(problem)?;
         let stack_bytes: u64 = site.stack_bytes(config.limits().memory_bytes);
         let [solutions, referees] = match *purpose {
-            Purpose::Test(profile) => [project.cargo(profile).trusting(true); 2],
-            _ => [project.cargo(Profile::Tested), project.tools_cargo()],
+            Purpose::Test(profile) => [project.cargo(profile).trusting(); 2],
+            _ => [project.cargo(Profile::Tested), project.cargo(Profile::Tools)],
         };
         // Each profile has a lock of its own, so they build side by side.
         let (solution, referee) = thread::scope(|scope| {
@@ -120,7 +120,7 @@ impl Setup {
         if let Some(generator) = Config::read(&other.samples)?.generator {
             return self.add_outside(project, Role::Generator, &other.samples.join(generator));
         }
-        match project.tools_cargo().referee(other)? {
+        match project.cargo(Profile::Tools).referee(other)? {
             Some(Ok(path)) => self.borrowed_generator = Some(self.copies.keep(path, "generator")?),
             Some(Err(fault)) => return Ok(Err(fault)),
             None => {}

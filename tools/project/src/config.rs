@@ -18,7 +18,7 @@ pub struct Config {
     pub url: Option<String>,
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
-    /// What an import found the problem to be, if it is no batch problem.
+    /// What the problem is, if it is no batch problem.
     pub kind: Option<Kind>,
     pub tolerance: Option<Tolerance>,
     #[serde(skip_serializing_if = "Not::not")]
@@ -148,10 +148,6 @@ impl Config {
             .with_context(|| format!("cannot write {}", path.display()))
     }
 
-    pub fn to_toml(&self) -> Result<String> {
-        Ok(toml::to_string(self)?)
-    }
-
     pub fn limits(&self) -> Limits {
         Limits {
             time: Duration::from_millis(self.time_limit_ms.unwrap_or(Self::DEFAULT_TIME_LIMIT_MS)),
@@ -198,8 +194,7 @@ impl Config {
             let before = error.span().and_then(|span| source.get(..span.start)).unwrap_or_default();
             anyhow!("line {}: {}", before.split('\n').count(), error.message())
         })?;
-        config.validate()?;
-        Ok(config)
+        config.validate().map(|()| config)
     }
 
     fn validate(&self) -> Result<()> {
@@ -208,10 +203,7 @@ impl Config {
             ("memory-limit-mb", self.memory_limit_mb, Self::MAX_MEMORY_LIMIT_MB),
             ("runs", self.runs, MAX_RUNS),
         ] {
-            ensure!(
-                value.is_none_or(|value| (1..=most).contains(&value)),
-                "{key} must be from 1 to {most}"
-            );
+            ensure!((1..=most).contains(&value.unwrap_or(1)), "{key} must be from 1 to {most}");
         }
         if let Some(Tolerance::Within(error)) = self.tolerance {
             ensure!(error.is_finite() && error >= 0.0, "tolerance must be a number, 0 or more");

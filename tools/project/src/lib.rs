@@ -2,16 +2,14 @@
 
 mod cargo;
 mod config;
-mod diagnostics;
 mod link;
 mod lookup;
 mod outside;
+mod paths;
 mod platform;
 pub mod progress;
 mod project;
 mod reads;
-mod rebuild;
-mod reply;
 pub mod samples;
 mod scratch;
 mod site;
@@ -22,11 +20,12 @@ pub mod threads;
 pub mod toolchain;
 mod verdict;
 
-pub use cargo::{Build, Cargo, Compiled, Profile};
+pub use cargo::{Cargo, Compiled, Profile};
 pub use config::{Config, Convention, Kind, Limits, Tolerance};
 pub use link::{Link, path_of};
 pub use lookup::RECORD_SUFFIX;
 pub use outside::Invocation;
+pub use paths::{name_of, paths_in};
 pub use platform::{is_plain_file_name, stack_link_arg};
 pub use project::{Problem, Project};
 pub use reads::files_named_in;

@@ -1,6 +1,6 @@
 //! Which problem the user means.
 
-use crate::{Config, Link, Problem, Project, text};
+use crate::{Config, Link, Problem, Project, paths_in, text};
 use anyhow::{Context, Result, bail};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -44,7 +44,7 @@ impl Project {
     }
 
     /// The problems, from the one whose solution was saved last.
-    pub fn problems_by_recency(&self) -> Vec<Problem> {
+    fn problems_by_recency(&self) -> Vec<Problem> {
         let mut problems: Vec<Problem> = self.problems();
         let saved = |problem: &Problem| problem.source.as_ref()?.metadata().ok()?.modified().ok();
         problems.sort_by_cached_key(|problem| Reverse(saved(problem)));
@@ -53,9 +53,7 @@ impl Project {
 
     /// What lies directly in each contest's folder.
     pub fn files_in_archive(&self) -> BTreeSet<PathBuf> {
-        let inside = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten();
-        let files = inside(self.root.join("archive")).flat_map(|contest| inside(contest.path()));
-        files.map(|file| file.path()).collect()
+        paths_in(&self.root.join("archive")).flat_map(|contest| paths_in(&contest)).collect()
     }
 
     /// If archived problems fit, the error tells how to restore the one that was archived last.

@@ -59,8 +59,7 @@ pub fn copy_program(from: &Path, to: &Path) -> io::Result<()> {
 /// Whether a name means one ordinary file in the current folder, on every system.
 pub fn is_plain_file_name(name: &str) -> bool {
     let stem: String = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
-    let is_port =
-        matches!(stem.split_at_checked(3), Some(("com" | "lpt", n)) if n.parse::<u8>().is_ok());
+    let is_port = matches!(stem.strip_suffix(|c: char| c.is_ascii_digit()), Some("com" | "lpt"));
     let is_device = is_port || ["con", "conin$", "conout$", "prn", "aux", "nul"].contains(&&*stem);
     let is_forbidden = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     (1..=255).contains(&name.len())

@@ -30,15 +30,12 @@ pub(crate) fn during<T>(
 ) -> T {
     let (sender, steps) = mpsc::channel::<String>();
     thread::scope(|scope| {
-        if let Some(&reporter) = REPORTER.get() {
-            scope.spawn(move || relay(Instant::now() + patience, first_step, &steps, reporter));
-        }
-        let tell = move |step: String| _ = sender.send(step);
-        work(&tell)
+        scope.spawn(move || relay(Instant::now() + patience, first_step, &steps));
+        work(&move |step: String| _ = sender.send(step))
     })
 }
 
-fn relay(from: Instant, mut latest: String, steps: &Receiver<String>, reporter: fn(&str)) {
+fn relay(from: Instant, mut latest: String, steps: &Receiver<String>) {
     loop {
         match steps.recv_timeout(from.saturating_duration_since(Instant::now())) {
             Ok(step) => latest = step,
@@ -46,6 +43,5 @@ fn relay(from: Instant, mut latest: String, steps: &Receiver<String>, reporter: 
             Err(RecvTimeoutError::Disconnected) => return,
         }
     }
-    reporter(&latest);
-    steps.iter().for_each(|step| reporter(&step));
+    [latest].into_iter().chain(steps).for_each(|step| report(&step));
 }

@@ -1,6 +1,6 @@
 //! Finds the project and its problems.
 
-use crate::{Snapshot, toolchain};
+use crate::{Snapshot, name_of, paths_in, toolchain};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::collections::BTreeSet;
@@ -13,6 +13,8 @@ use std::sync::{Arc, Mutex};
 pub struct Project {
     pub root: PathBuf,
     pub package: Package,
+    /// Where cargo builds.
+    pub target_folder: PathBuf,
     pub(crate) read: Arc<Mutex<Snapshot>>,
 }
 
@@ -43,12 +45,13 @@ impl Project {
         let package = metadata.packages.iter().find(|p| p.manifest_path == manifest).cloned();
         let package = package.with_context(|| format!("{manifest} has no [package]"))?;
         let root: PathBuf = metadata.workspace_root.clone().into();
-        Ok((Self { root, package, read: Arc::default() }, metadata))
+        let target_folder: PathBuf = metadata.target_directory.clone().into();
+        Ok((Self { root, package, target_folder, read: Arc::default() }, metadata))
     }
 
     /// Where the tools keep their locks, scratch folders and built outside programs.
     pub fn work_folder(&self) -> PathBuf {
-        self.target_folder().join("cf")
+        self.target_folder.join("cf")
     }
 
     /// Where a round keeps the pastes that are ready.
@@ -56,18 +59,11 @@ impl Project {
         self.root.join("target").join("bundles")
     }
 
-    pub(crate) fn target_folder(&self) -> PathBuf {
-        self.root.join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
-    }
-
     pub fn problems(&self) -> Vec<Problem> {
-        let folders = self.root.join("samples").read_dir().into_iter().flatten().flatten();
-        let names: BTreeSet<String> = folders
-            .filter(|entry| entry.path().is_dir())
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-            .filter(|name| !name.starts_with('.'))
-            .chain(self.binaries().map(|binary| binary.name.clone()))
-            .collect();
+        let folders = paths_in(&self.root.join("samples")).filter(|path| path.is_dir());
+        let names = folders.map(|folder| name_of(&folder)).filter(|name| !name.starts_with('.'));
+        let names: BTreeSet<String> =
+            names.chain(self.binaries().map(|b| b.name.clone())).collect();
         names.iter().map(|name| self.problem_named(name)).collect()
     }
 
@@ -82,12 +78,10 @@ impl Project {
             let known = problem.name.to_lowercase();
             strsim::jaro_winkler(&known, &typed) + f64::from(known.contains(&typed))
         };
-        match problems.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-            Some(nearest) => {
-                bail!("no problem is named `{name}`; did you mean `{}`?", nearest.name)
-            }
-            None => bail!("no problem is named `{name}`; the project has none"),
-        }
+        let nearest = problems.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let hint: Option<String> =
+            nearest.map(|problem| format!("did you mean `{}`?", problem.name));
+        bail!("no problem is named `{name}`; {}", hint.as_deref().unwrap_or("the project has none"))
     }
 
     /// The paths that belong to a name, whether or not they exist.

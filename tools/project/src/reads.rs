@@ -1,7 +1,7 @@
 //! Which files a problem is built and judged from.
 
 use crate::threads::locked;
-use crate::{Config, Problem, Project, Snapshot, samples};
+use crate::{Config, Problem, Project, Snapshot, paths_in, samples};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -14,8 +14,7 @@ impl Problem {
         for program in config.programs().map(|path| self.samples.join(path)) {
             // No compiler lists the modules that a script imports.
             if is_script(&program) {
-                let beside = program.with_file_name("").read_dir().into_iter().flatten().flatten();
-                files.extend(beside.map(|entry| entry.path()).filter(|file| is_script(file)));
+                files.extend(paths_in(&program.with_file_name("")).filter(|file| is_script(file)));
             }
             files.push(program);
         }

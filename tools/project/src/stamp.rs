@@ -2,7 +2,7 @@
 
 use crate::Snapshot;
 use anyhow::{Context, Result};
-use cargo_metadata::Artifact;
+use cargo_metadata::{Artifact, camino::Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,8 +28,7 @@ struct Record {
 
 impl Stamp {
     pub fn of_artifact(artifact: &Artifact, root: &Path) -> Option<Self> {
-        let metadata = || artifact.filenames.iter().find(|file| file.extension() == Some("rmeta"));
-        let built = artifact.executable.as_ref().or_else(metadata)?;
+        let built: &Utf8PathBuf = artifact.executable.as_ref().or(metadata_of(artifact))?;
         let stem: &str = match artifact.executable {
             Some(_) => built.file_name()?.trim_end_matches(".exe"),
             None => built.file_stem()?.strip_prefix("lib")?,
@@ -64,6 +63,11 @@ impl Stamp {
     fn built_at(&self) -> Option<SystemTime> {
         self.built.metadata().ok()?.modified().ok()
     }
+}
+
+/// A library's `.rmeta` file.
+pub fn metadata_of(artifact: &Artifact) -> Option<&Utf8PathBuf> {
+    artifact.filenames.iter().find(|file| file.extension() == Some("rmeta"))
 }
 
 /// The files that a compiler's rule for `make` lists.

@@ -1,15 +1,12 @@
 //! The one way to start cargo, rustc and the other compilers.
 
-use crate::progress;
+use crate::{progress, stamp::metadata_of};
 use cargo_metadata::Artifact;
 use std::env;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::thread;
-
-/// Unix reads the first, and Windows the others.
-pub const TEMPORARY_FOLDER_VARIABLES: [&str; 3] = ["TMPDIR", "TMP", "TEMP"];
 
 /// A line that no compiler prints.
 const END_MARK: &[u8] = b"\0end\0";
@@ -27,7 +24,8 @@ pub fn rustc(scratch: &Path) -> Command {
 pub(crate) fn tool(variable: &str, usual: &str, scratch: &Path) -> Command {
     let named = env::var_os(variable).filter(|name| !name.is_empty());
     let mut command = Command::new(named.unwrap_or_else(|| usual.into()));
-    command.envs(TEMPORARY_FOLDER_VARIABLES.map(|variable| (variable, scratch)));
+    // Unix reads the first, and Windows the others.
+    command.envs(["TMPDIR", "TMP", "TEMP"].map(|variable| (variable, scratch)));
     command
 }
 
@@ -41,8 +39,7 @@ pub fn is_fetched(file: &Path) -> bool {
 pub fn link_arguments(library: &Artifact, name: Option<&str>) -> Vec<String> {
     let mut arguments: Vec<String> = Vec::new();
     // Nightly cargo keeps a crate's metadata out of its `.rlib`.
-    let metadata = library.filenames.iter().filter(|file| file.extension() == Some("rmeta"));
-    let files = library.filenames.first().into_iter().chain(metadata);
+    let files = library.filenames.first().into_iter().chain(metadata_of(library));
     for file in files.filter(|_| !library.target.is_custom_build()) {
         arguments.extend(name.map(|name| format!("--extern={name}={file}")));
         arguments.extend(file.parent().map(|folder| format!("-Ldependency={folder}")));

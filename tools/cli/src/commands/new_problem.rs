@@ -1,14 +1,15 @@
 //! `cargo new-problem`.
 
 use super::project;
-use crate::companion;
+use crate::companion::{self, Delivery};
 use crate::display::{self, relative, say};
 use crate::import::{self, Naming};
-use crate::scaffold::{self, Draft, RefereeKind, names};
+use crate::scaffold::{self, NewProblem, RefereeKind, names};
 use crate::status::Status;
 use anyhow::{Result, bail};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::mpsc;
 use std::time::Duration;
 
 /// The extension never sends a problem again, so one that is this late is lost.
@@ -51,18 +52,21 @@ pub fn run(options: &Options) -> Result<Status> {
         announce(scaffold::keep_as_brute_force(&project.resolve(name)?)?);
     } else {
         names::check_new(&project, name)?;
-        let draft = Draft::blank(name, options.referee);
-        scaffold::create(&project, &draft)?.into_iter().for_each(announce);
-        let files: &str = if draft.kind.is_some() { "1.secret" } else { "1.in and 1.out" };
+        let new = NewProblem::blank(name, options.referee);
+        scaffold::create(&project, &new)?;
+        say(format!("created src/bin/{name}.rs and samples/{name}"));
+        if options.referee.is_some() {
+            announce(project.problem_named(name).referee);
+        }
+        let files: &str = if new.config.kind.is_some() { "1.secret" } else { "1.in and 1.out" };
         say(format!("next: put {files} in samples/{name}, then run `cargo judge {name}`"));
     }
     Ok(Status::Success)
 }
 
 fn listen(port: Option<u16>) -> Result<Status> {
-    let server = companion::Server::bind(port)?;
-    say(server.invitation());
-
+    let (sender, deliveries) = mpsc::channel::<Delivery>();
+    let _listener = companion::listen(port, move |delivery| _ = sender.send(delivery))?;
     let mut status = Status::Success;
     // The size of each batch, and the problems of it that have come. A repeat counts once.
     let mut batches: HashMap<String, (u64, HashSet<[String; 2]>)> = HashMap::new();
@@ -72,12 +76,13 @@ fn listen(port: Option<u16>) -> Result<Status> {
         if missing == Some(0) {
             return Ok(status);
         }
-        let Some(delivery) = server.next(missing.map(|_| BATCH_PATIENCE)) else {
+        let patience: Duration = missing.map_or(Duration::MAX, |_| BATCH_PATIENCE);
+        let Ok(delivery) = deliveries.recv_timeout(patience) else {
             let missing = display::count(missing.unwrap_or_default(), "problem");
             bail!("{missing} of the contest never arrived");
         };
-        let is_task = delivery.is_ok();
-        if let Ok((task, _)) = &delivery {
+        let is_task: bool = delivery.task.is_ok();
+        if let Ok(task) = &delivery.task {
             let batch = batches.entry(task.batch.id.clone());
             let (_, seen) = batch.or_insert((task.batch.size, HashSet::new()));
             seen.insert([task.name.clone(), task.url.clone()]);

@@ -52,8 +52,8 @@ pub fn offer(
     let site: &Site = Site::named(&paste.site).unwrap_or(Site::codeforces());
     let by_hand =
         |page: &str| format!("submit {path} as Rust {} by hand, at {page}", paste.edition);
-    let link = match Target::of(url.as_deref(), site) {
-        Target::Extension(link) => link,
+    let pages = match Target::of(url.as_deref(), site) {
+        Target::Extension(pages) => pages,
         Target::ByHand { page } => {
             let cause: &str = match page {
                 Some(_) => "the cph-submit extension cannot submit to that link",
@@ -66,7 +66,7 @@ pub fn offer(
             return Ok(None);
         }
     };
-    let (own_name, by_hand) = (name.to_owned(), by_hand(&link.submit_page()));
+    let (own_name, by_hand) = (name.to_owned(), by_hand(&pages.submit));
     let fallback: String = format!("not offered; {by_hand}");
     let tell_end = move |end: End| {
         let news: String = match end {
@@ -83,9 +83,7 @@ pub fn offer(
         };
         on_end(end, news);
     };
-    let is_current = move || !inputs.has_changed();
-    let offer = Offer::start(&link, name, &paste.text, paste.edition, is_current, tell_end);
-    let offer: Offer = offer.context(fallback)?;
-    say(format!("offering {name} to the cph-submit extension, for {}", link.problem_page()));
+    let offer: Offer = Offer::start(&pages, name, paste, inputs, tell_end).context(fallback)?;
+    say(format!("offering {name} to the cph-submit extension, for {}", pages.problem));
     Ok(Some(offer))
 }

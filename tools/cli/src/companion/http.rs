@@ -48,8 +48,10 @@ impl Listener {
             let accept = move || {
                 for stream in socket.incoming().take_while(|_| is_open.load(SeqCst)).flatten() {
                     let (serve, deadline) = (serve.clone(), Instant::now() + PATIENCE);
-                    let connection = Connection { stream, unread: Vec::new(), deadline };
-                    let _ = thread::Builder::new().spawn(move || serve(connection));
+                    let mut connection = Connection { stream, unread: Vec::new(), deadline };
+                    // A browser may open a connection and never use it.
+                    let serve_if_used = move || connection.read_more().map(|()| serve(connection));
+                    let _ = thread::Builder::new().spawn(serve_if_used);
                 }
             };
             listener.threads.push((address, thread::spawn(accept)));
@@ -82,11 +84,6 @@ pub struct Request {
 }
 
 impl Connection {
-    /// A browser may open a connection and never use it.
-    pub fn is_used(&mut self) -> bool {
-        self.read_more().is_ok()
-    }
-
     /// Reads up to the body. A request from a web page is refused.
     pub fn read_request(&mut self) -> Result<Request, Refusal> {
         loop {
@@ -105,10 +102,7 @@ impl Connection {
         }
     }
 
-    pub fn read_body(&mut self, request: &Request, length: usize) -> Result<&[u8], Refusal> {
-        if request.headers.contains_key("expect") {
-            let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
-        }
+    pub fn read_body(&mut self, length: usize) -> Result<&[u8], Refusal> {
         while self.unread.len() < length {
             self.read_more()?;
         }

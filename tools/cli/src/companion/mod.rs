@@ -4,5 +4,5 @@ pub mod http;
 mod server;
 mod task;
 
-pub use server::{Delivery, Server};
+pub use server::{Delivery, listen};
 pub use task::Task;

@@ -1,7 +1,6 @@
 //! The extension's message, and the problem that it describes.
 
-use crate::display;
-use crate::scaffold::{Constants, Draft};
+use crate::scaffold::{Constants, NewProblem};
 use cf_project::{Config, Kind, Site, Tolerance, is_plain_file_name};
 use serde::Deserialize;
 use std::collections::BTreeSet;
@@ -23,7 +22,7 @@ pub struct Task {
     time_limit: Option<f64>,
     /// Megabytes.
     memory_limit: Option<f64>,
-    tests: Vec<Test>,
+    pub tests: Vec<Test>,
     input: Option<Stream>,
     output: Option<Stream>,
     #[serde(default)]
@@ -31,7 +30,7 @@ pub struct Task {
 }
 
 #[derive(Deserialize)]
-struct Test {
+pub struct Test {
     input: String,
     output: String,
 }
@@ -56,7 +55,10 @@ impl Task {
         let usable = |limit: Option<f64>, most: u64| {
             limit.map(|n| n as u64).filter(|n| (1..=most).contains(n))
         };
-        let kind: Option<Kind> = self.kind();
+        // The extension knows AtCoder's interactive tasks by a sentence that many of them lack.
+        let is_unmarked: bool = self.tests.is_empty() && self.is_from("atcoder");
+        let interactive = (self.interactive || is_unmarked).then_some(Kind::Interactive);
+        let kind: Option<Kind> = self.runs().map(|_| Kind::RunTwice).or(interactive);
         let mut answers = self.tests.iter().flat_map(|test| test.output.split_whitespace());
         Config {
             title: Some(self.name.clone()),
@@ -72,21 +74,11 @@ impl Task {
         }
     }
 
-    /// The kind of problem, or else how many samples it has.
-    pub fn summary(&self) -> String {
-        match self.kind() {
-            Some(Kind::RunTwice) => "run twice".to_owned(),
-            Some(Kind::Interactive) => "interactive".to_owned(),
-            None => display::count(self.tests.len() as u64, "sample"),
-        }
-    }
-
-    pub fn into_draft(self, name: String, config: Config) -> Draft {
-        let kind: Option<Kind> = self.kind();
+    pub fn new_problem(&self, name: String, config: Config) -> NewProblem {
         let mut notes: Vec<String> = self.notes(&config);
         let mut samples: Vec<(String, String)> = Vec::new();
         let tests: Vec<&Test> = self.tests.iter().filter(|test| !test.is_blank()).collect();
-        if let Some(kind) = kind {
+        if let Some(kind) = config.kind {
             let label: &str = match kind {
                 Kind::RunTwice => "Run twice",
                 _ if self.interactive => "Interactive",
@@ -108,21 +100,13 @@ impl Task {
                 samples.push((format!("{number}.in"), test.input.clone()));
                 samples.push((format!("{number}.out"), test.output.clone()));
             }
-            notes.extend(samples.is_empty().then(|| {
-                format!("No samples came with it: put 1.in and 1.out in samples/{name}.")
-            }));
+            let none = format!("No samples came with it: put 1.in and 1.out in samples/{name}.");
+            notes.extend(samples.is_empty().then_some(none));
         }
         let has_t: bool = tests.iter().all(|test| test.starts_with_t(self.interactive));
         let has_t: Option<bool> = (!tests.is_empty()).then_some(has_t);
         let constants = Constants { has_t, runs: self.runs().map(|runs| format!("{runs:?}")) };
-        Draft { name, config, kind, constants, referee: None, samples, notes }
-    }
-
-    fn kind(&self) -> Option<Kind> {
-        // The extension knows AtCoder's interactive tasks by a sentence that many of them lack.
-        let is_unmarked: bool = self.tests.is_empty() && self.is_from("atcoder");
-        let interactive = (self.interactive || is_unmarked).then_some(Kind::Interactive);
-        self.runs().map(|_| Kind::RunTwice).or(interactive)
+        NewProblem { name, config, constants, referee: None, samples, notes }
     }
 
     /// The extension does not mark a problem that runs twice, but each of its tests names its run.
@@ -139,10 +123,9 @@ impl Task {
     }
 
     fn notes(&self, config: &Config) -> Vec<String> {
-        let mut notes: Vec<String> = Vec::new();
-        for (stream, verb) in [(&self.input, "reads"), (&self.output, "writes")] {
-            notes.extend(stream.as_ref().and_then(|stream| stream.note(verb)));
-        }
+        let streams = [(&self.input, "reads"), (&self.output, "writes")].into_iter();
+        let mut notes: Vec<String> =
+            streams.filter_map(|(s, verb)| s.as_ref()?.note(verb)).collect();
         let mut note = |applies: bool, text: &str| notes.extend(applies.then(|| text.to_owned()));
         note(
             config.time_limit_ms.and(config.memory_limit_mb).is_none(),

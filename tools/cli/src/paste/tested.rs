@@ -33,7 +33,7 @@ impl Tested {
             Ok(setup) => setup,
             Err(error) => {
                 // If the error was the solution's own, it comes again.
-                let fault = project.build_solution(problem, Profile::Tested)?.err();
+                let fault = project.cargo(Profile::Tested).solution(problem)?.err();
                 display::warn(format!("the samples were not run: {error:#}"));
                 tally.verdicts.extend(fault.map(|fault| explain::build_failure(problem, &fault)));
                 None

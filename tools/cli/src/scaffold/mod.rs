@@ -1,16 +1,16 @@
 //! Creates a problem's files from the templates.
 
-mod changes;
+mod files;
 pub mod names;
 mod templates;
 
-pub use changes::paragraph_after;
+pub use files::paragraph_after;
 pub use templates::Constants;
 
 use anyhow::{Result, ensure};
 use cf_project::{Config, Kind, Problem, Project, text};
-use changes::Changes;
 use clap::ValueEnum;
+use files::create_all;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -25,13 +25,22 @@ pub enum RefereeKind {
     RunTwice,
 }
 
+impl RefereeKind {
+    fn problem_kind(self) -> Option<Kind> {
+        match self {
+            Self::BruteForce | Self::Checker => None,
+            Self::Interactor => Some(Kind::Interactive),
+            Self::RunTwice => Some(Kind::RunTwice),
+        }
+    }
+}
+
 /// A problem that is about to be created.
 #[derive(Default)]
-pub struct Draft {
+pub struct NewProblem {
     pub name: String,
+    /// Its `kind` picks the solution's template.
     pub config: Config,
-    /// Picks the solution's template.
-    pub kind: Option<Kind>,
     pub constants: Constants,
     pub referee: Option<RefereeKind>,
     /// Names and contents of the files for the samples folder.
@@ -40,20 +49,16 @@ pub struct Draft {
     pub notes: Vec<String>,
 }
 
-impl Draft {
+impl NewProblem {
     pub fn blank(name: &str, referee: Option<RefereeKind>) -> Self {
         let config = Config {
             title: Some(name.to_owned()),
             time_limit_ms: Some(Config::DEFAULT_TIME_LIMIT_MS),
             memory_limit_mb: Some(Config::DEFAULT_MEMORY_LIMIT_MB),
+            kind: referee.and_then(RefereeKind::problem_kind),
             ..Config::default()
         };
-        let kind: Option<Kind> = match referee {
-            Some(RefereeKind::Interactor) => Some(Kind::Interactive),
-            Some(RefereeKind::RunTwice) => Some(Kind::RunTwice),
-            _ => None,
-        };
-        Self { name: name.to_owned(), config, kind, referee, ..Self::default() }
+        Self { name: name.to_owned(), config, referee, ..Self::default() }
     }
 
     fn source(&self, project: &Project) -> Result<String> {
@@ -62,7 +67,7 @@ impl Draft {
         let paragraphs = title.chain(link).chain(self.notes.iter().cloned());
         let header: Vec<String> =
             paragraphs.map(|text| format!("//! {}\n", names::one_line(&text))).collect();
-        let template: &str = match self.kind {
+        let template: &str = match self.config.kind {
             None => "batch.rs",
             Some(Kind::Interactive) => "interactive.rs",
             Some(Kind::RunTwice) => "run-twice.rs",
@@ -72,41 +77,36 @@ impl Draft {
     }
 }
 
-/// Makes all the files or none, and returns them. If it is killed, it can be run again: the solution
-/// comes after the samples, and samples with no solution do not stop the same problem's import.
-pub fn create(project: &Project, draft: &Draft) -> Result<Vec<PathBuf>> {
-    let mut problem: Problem = project.problem_named(&draft.name);
-    let mut changes = Changes::default();
-    let settings: PathBuf = problem.samples.join(Config::FILE);
-    if !settings.exists() {
-        changes.create(settings, &draft.config.to_toml()?)?;
-    }
-    for (name, content) in &draft.samples {
-        changes.create(problem.samples.join(name), content)?;
-    }
-    let source = project.root.join("src").join("bin").join(format!("{}.rs", draft.name));
-    changes.create(source.clone(), &draft.source(project)?)?;
-    problem.source = Some(source.clone());
-    let referee = draft.referee.map(|kind| add_referee(project, &problem, kind)).transpose()?;
-    let mut created: Vec<PathBuf> = changes.keep().into_iter().chain(referee).collect();
-    created.sort_by_key(|path| *path != source);
-    Ok(created)
+/// Makes all the files or none. If it is killed, it can be run again: the solution comes after the
+/// samples, and samples with no solution do not stop the same problem's import.
+pub fn create(project: &Project, new: &NewProblem) -> Result<()> {
+    let source = project.root.join("src").join("bin").join(format!("{}.rs", new.name));
+    let problem = Problem { source: Some(source.clone()), ..project.problem_named(&new.name) };
+    let mut files = vec![(problem.samples.join(Config::FILE), toml::to_string(&new.config)?)];
+    files.retain(|(settings, _)| !settings.exists());
+    files.extend(new.samples.iter().map(|(name, text)| (problem.samples.join(name), text.clone())));
+    files.push((source, new.source(project)?));
+    create_all(&files, || {
+        new.referee.map_or(Ok(()), |kind| add_referee(project, &problem, kind).map(drop))
+    })
 }
 
 /// Creates and registers a referee that has the solution's constants, and gives its path.
 pub fn add_referee(project: &Project, problem: &Problem, kind: RefereeKind) -> Result<PathBuf> {
     let constants = Constants::of(&text::read(problem.solution()?)?);
     ensure!(!problem.referee.exists(), "{} exists already", problem.referee.display());
-    let kind = kind.to_possible_value().expect("no kind is skipped");
-    let code = templates::fill(project, &format!("referee-{}.rs", kind.get_name()), &constants)?;
-    let mut changes = Changes::default();
+    let name = kind.to_possible_value().expect("no kind is skipped");
+    let code = templates::fill(project, &format!("referee-{}.rs", name.get_name()), &constants)?;
     let source: String = format!("//! The referee of {}.\n\n{code}", problem.name);
-    changes.create(problem.referee.clone(), &source)?;
-    // A deleted referee may have left its registration behind.
-    if project.referee_target(problem).is_none() {
-        changes::append(&project.root.join("Cargo.toml"), &problem.referee_registration())?;
+    create_all(&[(problem.referee.clone(), source)], || match project.referee_target(problem) {
+        // A deleted referee may have left its registration behind.
+        Some(_) => Ok(()),
+        None => files::append(&project.manifest(), &problem.referee_registration()),
+    })?;
+    let has_no_kind: bool = Config::read(&problem.samples).is_ok_and(|c| c.kind.is_none());
+    if let Some(kind) = kind.problem_kind().filter(|_| has_no_kind) {
+        Config::set(&problem.samples, "kind", toml::Value::try_from(kind)?)?;
     }
-    changes.keep();
     Ok(problem.referee.clone())
 }
 
@@ -115,9 +115,7 @@ pub fn keep_as_brute_force(problem: &Problem) -> Result<PathBuf> {
     let source: String = text::read(problem.solution()?)?;
     let mut names = (1..).map(|number| format!("brute-force-{number}.rs"));
     let name: String = names.find(|name| !problem.samples.join(name).exists()).unwrap_or_default();
-    let mut changes = Changes::default();
-    changes.create(problem.samples.join(&name), &source)?;
-    Config::set(&problem.samples, "brute-force", &*name)?;
-    changes.keep();
+    let name_it = || Config::set(&problem.samples, "brute-force", &*name);
+    create_all(&[(problem.samples.join(&name), source)], name_it)?;
     Ok(problem.samples.join(name))
 }

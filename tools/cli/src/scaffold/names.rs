@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 use cf_project::text::clip;
-use cf_project::{Config, Link, Problem, Project};
-use std::path::Path;
+use cf_project::{Config, Link, Problem, Project, is_plain_file_name, name_of, paths_in};
+use std::path::PathBuf;
 
 const MAX_LENGTH: usize = 48;
 
@@ -11,7 +11,6 @@ const CARGOS_NAMES: &[&str] = &["build", "deps", "examples", "incremental", "bui
 const RUSTS_NAMES: &[&str] = &["std", "core", "alloc", "test", "self", "super", "crate"];
 /// The crates that a binary's name would clash with.
 const CRATES: &[&str] = &["cf-solutions", "cf-tools", "misbehave", "itertools", "proconio"];
-const WINDOWS_DEVICES: &[&str] = &["con", "prn", "aux", "nul"];
 
 /// Checks a name that the user typed.
 pub fn check_new(project: &Project, name: &str) -> Result<()> {
@@ -41,7 +40,9 @@ pub fn for_import(project: &Project, wanted: &str, config: &Config) -> Result<St
     if let Some(unfinished) = problems.iter().find(|p| p.source.is_none() && is_this(known(p))) {
         return Ok(unfinished.name.clone());
     }
-    problems.retain(|problem| problem.source.is_some() || has_visible_files(&problem.samples));
+    let is_visible = |file: PathBuf| !name_of(&file).starts_with('.');
+    problems
+        .retain(|problem| problem.source.is_some() || paths_in(&problem.samples).any(is_visible));
 
     if let Some(same) = problems.iter().find(|problem| is_same_problem(&known(problem), config)) {
         return exists(same);
@@ -64,11 +65,6 @@ fn is_same_problem(a: &Config, b: &Config) -> bool {
         // Some sites give all problems of a contest one link.
         _ => a.url.is_some() && (&a.url, &a.title) == (&b.url, &b.title),
     }
-}
-
-fn has_visible_files(folder: &Path) -> bool {
-    let mut entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.any(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
 }
 
 /// The contest and the letter, then the title without its own letter.
@@ -100,10 +96,8 @@ pub fn slug(title: &str) -> String {
 }
 
 fn is_reserved(name: &str) -> bool {
-    let name = comparable(name);
-    let is_digit = |text: &str| matches!(text.as_bytes(), [b'0'..=b'9']);
-    let is_port = matches!(name.split_at_checked(3), Some(("com" | "lpt", n)) if is_digit(n));
-    is_port || [CARGOS_NAMES, RUSTS_NAMES, CRATES, WINDOWS_DEVICES].concat().contains(&&*name)
+    let taken: Vec<&str> = [CARGOS_NAMES, RUSTS_NAMES, CRATES].concat();
+    !is_plain_file_name(name) || taken.contains(&&*comparable(name))
 }
 
 fn find_alike<'a>(problems: &'a [Problem], name: &str) -> Option<&'a Problem> {

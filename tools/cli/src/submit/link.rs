@@ -2,37 +2,30 @@
 
 use cf_project::{Site, text};
 
+const HOME: &str = "https://codeforces.com/";
+
 pub enum Target {
-    Extension(Link),
+    Extension(Pages),
     ByHand { page: Option<String> },
 }
 
-/// A problem's two paths on codeforces.com.
-#[derive(Clone)]
-pub struct Link {
-    problem: String,
-    submit: String,
+/// A problem's two pages on codeforces.com.
+pub struct Pages {
+    pub problem: String,
+    pub submit: String,
 }
 
 impl Target {
     pub fn of(url: Option<&str>, site: &Site) -> Self {
         let url: Option<&str> = url.map(str::trim).filter(|url| !url.is_empty());
-        match url.filter(|_| site == Site::codeforces()).and_then(Link::parse) {
-            Some(link) => Self::Extension(link),
+        match url.filter(|_| site == Site::codeforces()).and_then(Pages::parse) {
+            Some(pages) => Self::Extension(pages),
             None => Self::ByHand { page: url.map(text::visible) },
         }
     }
 }
 
-impl Link {
-    pub fn problem_page(&self) -> String {
-        format!("https://codeforces.com/{}", self.problem)
-    }
-
-    pub fn submit_page(&self) -> String {
-        format!("https://codeforces.com/{}", self.submit)
-    }
-
+impl Pages {
     fn parse(url: &str) -> Option<Self> {
         Site::of_url(url).filter(|site| *site == Site::codeforces())?;
         let parts: Vec<&str> = cf_project::path_of(url);
@@ -52,15 +45,17 @@ impl Link {
         };
         let is_plain: bool = parts.concat().chars().all(|c| c.is_ascii_alphanumeric());
         // Codeforces takes `0` for a contest's first problem, but its submit form does not.
-        (is_plain && number.chars().all(|c| c.is_ascii_digit()) && letter != "0")
-            .then(|| Self { problem: format!("{folder}/{letter}"), submit })
+        (is_plain && number.chars().all(|c| c.is_ascii_digit()) && letter != "0").then(|| Self {
+            problem: format!("{HOME}{folder}/{letter}"),
+            submit: format!("{HOME}{submit}"),
+        })
     }
 }
 
 #[test]
 fn only_a_link_that_the_extension_knows_is_offered() {
     let pages = |url: &str, judge| match Target::of(Some(url), Site::named(judge).unwrap()) {
-        Target::Extension(link) => format!("{} {}", link.problem, link.submit),
+        Target::Extension(pages) => format!("{} {}", pages.problem, pages.submit),
         Target::ByHand { page } => page.unwrap(),
     };
     let edu = "edu/course/2/lesson/4/1/practice/contest/9";
@@ -74,7 +69,7 @@ fn only_a_link_that_the_extension_knows_is_offered() {
         ("problemsets/acmsguru/problem/9", "problemsets/acmsguru/submit/9/C1"),
     ] {
         let url = format!("http://m1.codeforces.net/{folder}/c1/?locale=ru");
-        assert_eq!(pages(&url, "codeforces"), format!("{folder}/C1 {submit}"));
+        assert_eq!(pages(&url, "codeforces"), format!("{HOME}{folder}/C1 {HOME}{submit}"));
         assert_eq!(pages(&url, "atcoder"), url);
     }
     for path in ["9", "9/problems", "9/problem/0", "9/problem/..", "x/problem/A"] {

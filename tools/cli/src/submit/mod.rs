@@ -3,11 +3,12 @@
 
 mod link;
 
-pub use link::{Link, Target};
+pub use link::{Pages, Target};
 
 use crate::companion::http::{Connection, Listener, Refusal, Request, refuse};
+use crate::paste::Paste;
 use anyhow::{Context, Result};
-use cf_project::Edition;
+use cf_project::{Edition, Snapshot};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -38,22 +39,21 @@ pub struct Offer {
 }
 
 impl Offer {
-    /// Both closures run on another thread, and must not wait for the offer's owner. `on_end` runs
-    /// once the port is closed, unless the offer was withdrawn.
+    /// Offers the paste while its `inputs` stay as they are. Unless the offer was withdrawn, `on_end` runs
+    /// once the port is closed. It does so on another thread, and must not wait for the offer's owner.
     pub fn start(
-        link: &Link,
+        pages: &Pages,
         problem_name: &str,
-        text: &str,
-        edition: Edition,
-        is_current: impl Fn() -> bool + Send + 'static,
+        paste: &Paste,
+        inputs: Snapshot,
         on_end: impl FnOnce(End) + Send + 'static,
     ) -> Result<Self> {
-        let paste = serde_json::json!({
+        let reply = serde_json::json!({
             "empty": false,
             "problemName": problem_name,
-            "url": link.problem_page(),
-            "sourceCode": text,
-            "languageId": match edition { Edition::E2021 => 75, Edition::E2024 => 98 },
+            "url": pages.problem,
+            "sourceCode": paste.text,
+            "languageId": match paste.edition { Edition::E2021 => 75, Edition::E2024 => 98 },
         });
         // Tests set it, so that they never offer a paste to a real browser.
         let port = std::env::var("CF_SUBMIT_PORT").map_or(Ok(PORT), |port| port.parse());
@@ -74,14 +74,14 @@ impl Offer {
                 let connection: Connection = match received.recv_timeout(left) {
                     Err(_) => break End::NobodyAsked,
                     Ok(Event::Withdrawn) => return true,
-                    Ok(Event::Asked(_)) if !is_current() => break End::Stale,
+                    Ok(Event::Asked(_)) if inputs.has_changed() => break End::Stale,
                     Ok(Event::Asked(connection)) => connection,
                 };
-                // `is_current` reads files, and the offer may have been withdrawn meanwhile.
+                // That look reads files, and the offer may have been withdrawn meanwhile.
                 if received.try_iter().any(|event| matches!(event, Event::Withdrawn)) {
                     return true;
                 }
-                if connection.respond("200 OK", "application/json", &paste.to_string()).is_ok() {
+                if connection.respond("200 OK", "application/json", &reply.to_string()).is_ok() {
                     break End::Fetched;
                 }
             };

@@ -73,6 +73,21 @@ fn each_template_builds_cleanly_and_fails_until_it_is_solved() {
 }
 
 #[test]
+fn a_new_interactor_marks_its_problem_as_one_whose_cases_are_secrets() {
+    use cf_project::{Config, Kind};
+    let project = Scratch::new("marking");
+    project.add("added", SUM).add("checked", SUM);
+    for (name, flags, kind) in [
+        ("new", "--referee interactor", Some(Kind::Interactive)),
+        ("added", "--add-referee run-twice", Some(Kind::RunTwice)),
+        ("checked", "--add-referee checker", None),
+    ] {
+        project.run(&format!("new-problem {name} {flags}")).expect(0, &[]);
+        assert_eq!(Config::read(&project.root.join("samples").join(name)).unwrap().kind, kind);
+    }
+}
+
+#[test]
 fn nothing_is_overwritten_or_left_half_made() {
     let project = Scratch::new("existing");
     project.add("my-task", SUM).write("tests/referees/taken.rs", "mine");
@@ -86,6 +101,7 @@ fn nothing_is_overwritten_or_left_half_made() {
         ("../outside", "not a valid name"),
         ("задача", "such as `zadacha`"),
         ("nul", "reserved"),
+        ("COM1", "reserved"),
         ("missing --add-referee checker", "no problem is named `missing`"),
     ] {
         project.run(&format!("new-problem {arguments}")).expect(2, &[message]);

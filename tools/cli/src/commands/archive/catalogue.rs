@@ -1,10 +1,10 @@
 //! Every problem, in the project or in the archive, and which of them a name means.
 
-use super::files::{self, name_of};
+use super::files;
 use super::record::Record;
 use anyhow::{Result, bail};
 use cf_project::text::{clip, list_some};
-use cf_project::{Problem, Project, RECORD_SUFFIX};
+use cf_project::{Problem, Project, RECORD_SUFFIX, name_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,7 +51,7 @@ impl Item {
 /// It also clears up after a run that was killed.
 pub fn read(project: &Project) -> Result<Vec<Item>> {
     let root: &Path = &project.root;
-    files::remove(&files::draft_of(&root.join("Cargo.toml")))?;
+    files::remove(&files::draft_of(&project.manifest()))?;
     let mut items: Vec<Item> = Vec::new();
     for file in project.files_in_archive() {
         let folder: PathBuf = file.parent().unwrap_or(root).to_owned();

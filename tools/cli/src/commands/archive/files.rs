@@ -1,6 +1,7 @@
 //! Writes and moves files so that a kill at any moment loses nothing.
 
 use anyhow::{Context, Result, ensure};
+use cf_project::name_of;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -8,10 +9,6 @@ use std::path::{Path, PathBuf};
 /// A symbolic link counts, though it may lead nowhere while it is in the archive.
 pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
-}
-
-pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Where [`replace`] first writes a file. The next run removes a draft that a kill has left.

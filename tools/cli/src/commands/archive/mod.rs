@@ -12,9 +12,9 @@ use crate::display::{self, say};
 use crate::scaffold::names;
 use crate::status::Status;
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{MetadataCommand, Target};
+use cargo_metadata::Target;
 use catalogue::{Item, Place};
-use cf_project::{Problem, Project, toolchain};
+use cf_project::{Problem, Project, name_of, paths_in, toolchain};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -38,22 +38,21 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     // Two at once would each write their own `Cargo.toml`.
     let _lock = cf_project::lock(&super::project()?.work_folder().join("archive.lock"))?;
-    let (project, metadata) = Project::ask_cargo(MetadataCommand::new().no_deps())?;
+    let project: Project = super::project()?;
     let all: Vec<Item> = catalogue::read(&project)?;
-    let Some(typed) = &options.contest else {
-        say(catalogue::listing(&all));
-        return Ok(Status::Success);
-    };
-    if options.restore {
-        restore(&project, &catalogue::choose(&all, typed, Place::Project)?, &all)?;
-    } else {
-        let items: Vec<Item> = catalogue::choose(&all, typed, Place::Archive)?;
-        put_away(&project, items, metadata.target_directory.as_std_path())?;
+    match (&options.contest, options.restore) {
+        (None, _) => say(catalogue::listing(&all)),
+        (Some(typed), false) => {
+            put_away(&project, catalogue::choose(&all, typed, Place::Archive)?)?
+        }
+        (Some(typed), true) => {
+            restore(&project, &catalogue::choose(&all, typed, Place::Project)?, &all)?
+        }
     }
     Ok(Status::Success)
 }
 
-fn put_away(project: &Project, mut items: Vec<Item>, target_folder: &Path) -> Result<()> {
+fn put_away(project: &Project, mut items: Vec<Item>) -> Result<()> {
     let root: &Path = &project.root;
     let problems: Vec<Problem> = items.iter().map(|i| project.problem_named(&i.name)).collect();
     let is_leaving = |target: &Target| problems.iter().any(|p| record::owns(p, target));
@@ -66,8 +65,11 @@ fn put_away(project: &Project, mut items: Vec<Item>, target_folder: &Path) -> Re
     }
 
     // This comes first: cargo still knows the targets, and it makes room on a full disk.
-    if let Err(error) = remove_builds(project, target_folder, &items) {
-        display::warn(format!("some builds are left in {}: {error:#}", target_folder.display()));
+    if let Err(error) = remove_builds(project, &items) {
+        display::warn(format!(
+            "some builds are left in {}: {error:#}",
+            project.target_folder.display()
+        ));
     }
     let steps = || {
         for item in &items {
@@ -111,18 +113,19 @@ fn restore(project: &Project, items: &[Item], all: &[Item]) -> Result<()> {
 }
 
 /// Removes the problems' pastes and large cases, and the package's builds. Its dependencies' stay.
-fn remove_builds(project: &Project, target_folder: &Path, items: &[Item]) -> Result<()> {
+fn remove_builds(project: &Project, items: &[Item]) -> Result<()> {
     for Item { name, .. } in items {
         files::remove(&project.pastes_folder().join(format!("{name}.rs")))?;
         for kind in ["in", "out", "secret"] {
             files::remove(&project.root.join(format!("target/stress/{name}-large.{kind}")))?;
         }
     }
-    let folders = target_folder.read_dir().into_iter().flatten().flatten();
-    for folder in folders.filter(|folder| folder.path().join(".cargo-lock").exists()) {
+    for folder in
+        paths_in(&project.target_folder).filter(|folder| folder.join(".cargo-lock").exists())
+    {
         let mut cargo: Command = toolchain::cargo(&project.work_folder());
         cargo.args(["clean", "--offline", "--package", &project.package.name]);
-        match &*folder.file_name().to_string_lossy() {
+        match &*name_of(&folder) {
             "debug" => cargo.arg("--profile=dev"),
             "release" => cargo.arg("--profile=release"),
             // Cargo cleans only a profile that is defined, and some of ours are in no file.
@@ -135,12 +138,9 @@ fn remove_builds(project: &Project, target_folder: &Path, items: &[Item]) -> Res
 }
 
 fn check_leaving(project: &Project, item: &Item, staying: &[&Target]) -> Result<()> {
-    let record: PathBuf = item.record_file();
-    ensure!(
-        item.place == Place::HalfWay || !record.exists(),
-        "{} holds a problem of that name already",
-        display::relative(&item.folder, &project.root)
-    );
+    let is_free: bool = item.place == Place::HalfWay || !item.record_file().exists();
+    let folder = display::relative(&item.folder, &project.root);
+    ensure!(is_free, "{folder} holds a problem of that name already");
     let is_default: bool = project.package.default_run.as_ref() == Some(&item.name);
     ensure!(!is_default, "Cargo.toml names it as `default-run`");
     for path in &item.record.paths {

@@ -72,10 +72,6 @@ impl Record {
 
 fn portable(path: &Path) -> Result<String> {
     let is_inside: bool = path.components().all(|part| matches!(part, Component::Normal(_)));
-    ensure!(
-        is_inside && path.file_name().is_some(),
-        "{} is not inside the project",
-        path.display()
-    );
+    ensure!(is_inside && path != Path::new(""), "{} is not inside the project", path.display());
     Ok(path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }

@@ -22,8 +22,7 @@ mod work;
 pub use job::WORK_COMMAND;
 pub use work::work;
 
-use crate::companion::{Delivery, Server};
-use crate::display::say;
+use crate::companion::{self, Delivery};
 use crate::status::Status;
 use anyhow::Result;
 use cf_project::Project;
@@ -68,20 +67,15 @@ enum Event {
 pub fn run(options: &Options) -> Result<Status> {
     let project: Project = super::project()?;
     let mut pastes = Pastes::claim(&project)?;
-    let server = Server::bind(options.port)?;
-    say(server.invitation());
+    let (sender, events) = mpsc::channel::<Event>();
+    let deliveries: Sender<Event> = sender.clone();
+    let deliver = move |delivery| _ = deliveries.send(Event::Delivery(Box::new(delivery)));
+    let _listener = companion::listen(options.port, deliver)?;
     pastes.remove_old_ones();
     if options.copy {
         pastes.use_clipboard();
     }
-    let (sender, events) = mpsc::channel::<Event>();
     let round = Round::new(project, pastes, options, &sender)?;
-    let deliveries: Sender<Event> = sender.clone();
-    thread::spawn(move || {
-        while let Some(delivery) = server.next(None) {
-            let _ = deliveries.send(Event::Delivery(Box::new(delivery)));
-        }
-    });
     thread::spawn(|| typed::listen(sender));
     round.play(&events)
 }

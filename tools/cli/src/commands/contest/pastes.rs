@@ -35,7 +35,7 @@ impl Pastes {
 
     /// The sources of an earlier round's pastes may have changed or gone since.
     pub fn remove_old_ones(&self) {
-        let old = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let old = cf_project::paths_in(&self.folder);
         old.filter(|path| path.extension().is_some_and(|e| e == "rs")).for_each(|p| remove(&p));
     }
 

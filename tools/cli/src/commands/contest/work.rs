@@ -65,6 +65,6 @@ fn build_libraries(project: &Project, task: Task) -> Result<()> {
         // This fetches any crate that only a paste needs.
         return Crates::of_project(&project.root).map(drop);
     }
-    project.tools_cargo().prepare_referees()?;
+    project.cargo(Profile::Tools).prepare_referees()?;
     project.cargo(Profile::Release).library().map(drop)
 }

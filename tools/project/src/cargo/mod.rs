@@ -1,10 +1,12 @@
 //! Builds one target at a time, so that a broken problem blocks no other.
 
-use crate::rebuild::Attempt;
-use crate::reply::Reply;
-use crate::{Fault, Problem, Project, Ruling, Verdict, scratch, toolchain};
+mod rebuild;
+mod reply;
+
+use crate::{DEFAULT_STACK_BYTES, Fault, Problem, Project, Ruling, Verdict, scratch, toolchain};
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
+use reply::Reply;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,10 +32,9 @@ pub enum Profile {
     Release,
     /// Optimised, with overflow checks, debug assertions and line tables.
     Tested,
+    /// That of the commands themselves. An editor's `cargo check` locks the dev profile, but not this.
+    Tools,
 }
-
-/// The executable, or the compiler's errors.
-pub type Build = Ruling<PathBuf>;
 
 pub struct Compiled {
     pub executable: PathBuf,
@@ -54,44 +55,32 @@ pub struct Cargo<'a> {
 
 impl Project {
     pub fn cargo(&self, profile: Profile) -> Cargo<'_> {
-        match profile {
-            Profile::Debug => self.cargo_in("dev", &[]),
-            Profile::Release => self.cargo_in("release", &[]),
-            Profile::Tested => self.cargo_in("tested", &TESTED),
-        }
-    }
-
-    /// Builds beside the commands themselves. An editor's `cargo check` locks the dev profile, but
-    /// not this one.
-    pub fn tools_cargo(&self) -> Cargo<'_> {
-        self.cargo_in("tools", &["inherits='dev'"])
-    }
-
-    fn cargo_in(&self, profile: &'static str, settings: &'static [&'static str]) -> Cargo<'_> {
+        let (profile, settings): (&str, &[&str]) = match profile {
+            Profile::Debug => ("dev", &[]),
+            Profile::Release => ("release", &[]),
+            Profile::Tested => ("tested", &TESTED),
+            Profile::Tools => ("tools", &["inherits='dev'"]),
+        };
         Cargo { project: self, profile, settings, trusts_others: false, stack_bytes: None }
-    }
-
-    pub fn build_solution(&self, problem: &Problem, profile: Profile) -> Result<Build> {
-        Ok(self.cargo(profile).solution(problem)?.map(|compiled| compiled.executable))
     }
 }
 
 impl Cargo<'_> {
-    /// Whether to take a build that was made elsewhere as current. `cargo test` has just made one.
-    pub fn trusting(self, trusts_others: bool) -> Self {
-        Self { trusts_others, ..self }
+    /// Takes a build that was made elsewhere as current. `cargo test` has just made one.
+    pub fn trusting(self) -> Self {
+        Self { trusts_others: true, ..self }
     }
 
     /// `build.rs` passes the size on, where the linker fixes it. A change rebuilds the library there.
     pub fn with_stack(self, bytes: u64) -> Self {
-        Self { stack_bytes: (bytes != crate::DEFAULT_STACK_BYTES).then_some(bytes), ..self }
+        Self { stack_bytes: (bytes != DEFAULT_STACK_BYTES).then_some(bytes), ..self }
     }
 
     pub fn solution(self, problem: &Problem) -> Result<Ruling<Compiled>> {
         self.executable("--bin", &problem.name, problem.solution()?)
     }
 
-    pub fn referee(self, problem: &Problem) -> Result<Option<Build>> {
+    pub fn referee(self, problem: &Problem) -> Result<Option<Ruling<PathBuf>>> {
         if !problem.referee.exists() {
             return Ok(None);
         }
@@ -108,47 +97,35 @@ impl Cargo<'_> {
     /// Builds the crates that any referee needs.
     pub fn prepare_referees(self) -> Result<()> {
         let _turn = self.wait_for_turn()?;
-        Reply::of(&mut self.command(&["test", "--lib", "--no-run"]))?.errors("--lib").map(drop)
+        self.run(&["test", "--lib", "--no-run"])?.errors().map(drop)
     }
 
     /// Builds the project's library, and lists it with all that it depends on.
     pub fn library(self) -> Result<Result<Vec<Artifact>, String>> {
-        let reply: Reply = self.build(&["--lib"], &self.project.manifest())?;
-        Ok(reply.errors("--lib")?.map_or(Ok(reply.artifacts), Err))
-    }
-
-    /// A cargo command in this project and profile.
-    pub fn command(self, arguments: &[&str]) -> Command {
-        let mut command: Command = toolchain::cargo(&self.project.work_folder());
-        command.current_dir(&self.project.root).args(arguments).arg("--color=never");
-        // Cargo's lists of sources are read from the root, whatever the user's own setting is.
-        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", &self.project.root);
-        let define = |setting: &&str| format!("--config=profile.{}.{setting}", self.profile);
-        command.args(["--profile", self.profile]).args(self.settings.iter().map(define));
-        command.envs(self.stack_bytes.map(|bytes| ("CF_STACK_BYTES", bytes.to_string())));
-        command
+        let reply: Reply = self.build(&["build", "--lib"], &self.project.manifest())?;
+        Ok(reply.errors()?.map_or(Ok(reply.artifacts), Err))
     }
 
     fn executable(self, kind: &str, name: &str, root: &Path) -> Result<Ruling<Compiled>> {
-        let reply: Reply = self.build(&[kind, name], root)?;
-        if let Some(errors) = reply.errors(&format!("{kind} {name}"))? {
+        let reply: Reply = self.build(&["build", kind, name], root)?;
+        if let Some(errors) = reply.errors()? {
             return Ok(Err(Fault::new(Verdict::CompileError, errors)));
         }
         let executable = reply.artifacts.iter().find_map(|artifact| artifact.executable.clone());
-        Ok(Ok(Compiled {
-            executable: executable.with_context(|| format!("cargo did not build {name}"))?.into(),
-            warnings: reply.warnings(root),
-        }))
+        let executable = executable.with_context(|| format!("cargo did not build {name}"))?;
+        Ok(Ok(Compiled { executable: executable.into(), warnings: reply.warnings(root) }))
     }
 
-    fn build(self, target: &[&str], root: &Path) -> Result<Reply> {
-        let Self { project, trusts_others, .. } = self;
-        let is_referee: bool = target[0] == "--example";
-        let _turn = self.wait_for_turn()?;
-        project.reading(root, |before| {
-            let attempt = Attempt { project, before, trusts_others, is_referee };
-            attempt.run(|| self.command(&[&["build"], target].concat()))
-        })
+    /// Runs a cargo command in this project and profile.
+    fn run(self, arguments: &[&str]) -> Result<Reply> {
+        let mut command: Command = toolchain::cargo(&self.project.work_folder());
+        command.current_dir(&self.project.root).args(arguments).args(["--profile", self.profile]);
+        let define = |setting: &&str| format!("--config=profile.{}.{setting}", self.profile);
+        command.args(self.settings.iter().map(define));
+        // Cargo's lists of sources are read from the root, whatever the user's own setting is.
+        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", &self.project.root);
+        command.envs(self.stack_bytes.map(|bytes| ("CF_STACK_BYTES", bytes.to_string())));
+        Reply::of(command, arguments)
     }
 
     fn wait_for_turn(self) -> Result<File> {

@@ -1,0 +1,95 @@
+//! What `cargo build` answers, cut down to what a contestant needs.
+
+use crate::text::clip;
+use crate::toolchain;
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::{Artifact, CompilerMessage, Message, Target};
+use std::collections::HashSet;
+use std::path::Path;
+use std::process::{Command, Output};
+
+const ERRORS_SHOWN: usize = 3;
+const WARNINGS_SHOWN: usize = 5;
+
+#[derive(Default)]
+pub struct Reply {
+    pub artifacts: Vec<Artifact>,
+    /// Why it failed, in the compiler's words or else in cargo's.
+    pub failure: Option<String>,
+    messages: Vec<CompilerMessage>,
+    /// The command, as the user would type it.
+    command: String,
+}
+
+impl Reply {
+    pub fn of(mut cargo: Command, arguments: &[&str]) -> Result<Self> {
+        cargo.arg("--message-format=json");
+        let output: Output = toolchain::cargo_output(&mut cargo).context("cannot run cargo")?;
+        let mut reply =
+            Self { command: format!("cargo {}", arguments.join(" ")), ..Self::default() };
+        for message in Message::parse_stream(output.stdout.as_slice()) {
+            match message? {
+                Message::CompilerArtifact(artifact) => reply.artifacts.push(artifact),
+                Message::CompilerMessage(message) => reply.messages.push(message),
+                _ => {}
+            }
+        }
+        if !output.status.success() {
+            let errors =
+                reply.at(DiagnosticLevel::Error).filter_map(|e| e.message.rendered.clone());
+            let rest: String = format!("more; `{}` shows them all", reply.command);
+            let errors: String = first_few(errors.collect(), ERRORS_SHOWN, &rest).concat();
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            reply.failure =
+                Some(if errors.is_empty() { &*stderr } else { &errors }.trim_end().into());
+        }
+        Ok(reply)
+    }
+
+    /// What is wrong with the code. Any other failure is an error.
+    pub fn errors(&self) -> Result<Option<String>> {
+        let Some(failure) = &self.failure else { return Ok(None) };
+        ensure!(!self.failed_targets().is_empty(), "`{}` failed:\n{failure}", self.command);
+        Ok(Some(failure.clone()))
+    }
+
+    pub fn failed_targets(&self) -> HashSet<&Target> {
+        let errors = self.at(DiagnosticLevel::Error).filter(|error| blames_code(&error.message));
+        errors.map(|error| &error.target).collect()
+    }
+
+    /// The first few warnings for the target that starts at `root`, a line each.
+    pub fn warnings(&self, root: &Path) -> Vec<String> {
+        let own = self.at(DiagnosticLevel::Warning).filter(|note| note.target.src_path == root);
+        let lines: Vec<String> = own.filter_map(|note| one_line(&note.message)).collect();
+        first_few(lines, WARNINGS_SHOWN, "more from the compiler")
+    }
+
+    fn at(&self, level: DiagnosticLevel) -> impl Iterator<Item = &CompilerMessage> {
+        self.messages.iter().filter(move |note| note.message.level == level)
+    }
+}
+
+/// Whether an error is in the code, as opposed to a full disk or a missing linker.
+fn blames_code(error: &Diagnostic) -> bool {
+    let text: String = error.rendered.as_deref().unwrap_or_default().to_lowercase();
+    let from_code = ["undefined symbol", "undefined reference", "unresolved external", "utf-8"];
+    error.code.is_some() || !error.spans.is_empty() || from_code.iter().any(|w| text.contains(w))
+}
+
+fn one_line(warning: &Diagnostic) -> Option<String> {
+    let mut span = warning.spans.iter().find(|span| span.is_primary)?;
+    while let Some(expansion) = &span.expansion {
+        span = &expansion.span;
+    }
+    Some(format!("{}:{}: {}", span.file_name, span.line_start, clip(&warning.message)))
+}
+
+fn first_few(mut all: Vec<String>, shown: usize, rest: &str) -> Vec<String> {
+    if all.len() > shown {
+        let count: usize = all.drain(shown..).count();
+        all.push(format!("and {count} {rest}"));
+    }
+    all
+}

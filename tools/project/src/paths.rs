@@ -1,0 +1,12 @@
+//! Looking at folders that may not exist.
+
+use std::path::{Path, PathBuf};
+
+/// What lies directly in a folder. One that cannot be read has nothing.
+pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
