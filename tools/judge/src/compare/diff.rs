@@ -34,7 +34,8 @@ pub fn diff(texts: [&str; 2], places: [Place; 2], rules: Rules) -> (String, Stri
     let start = if first > 1 { format!(", from line {first}") } else { String::new() };
     let mut rows: String = (0..expected.len().max(found.len())).map(row).collect();
     if (0..2).any(|side| places[side].line + CONTEXT_LINES < ends[side]) {
-        rows += &format!("... (cut; expected {} lines, found {})\n", ends[0], ends[1]);
+        rows +=
+            &format!("... (cut: the answer ends at line {}, the output at {})\n", ends[0], ends[1]);
     }
     (format!("diff (- expected, + found){start}"), rows)
 }

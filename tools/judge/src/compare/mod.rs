@@ -255,7 +255,7 @@ mod tests {
         let answer: String = (1..=100).map(|n| format!("{n}\n")).collect();
         assert_eq!(
             diff(&answer, &answer.replace("50", "x")),
-            "  48\n  49\n- 50\n+ x\n  51\n  52\n... (cut; expected 100 lines, found 100)\n"
+            "  48\n  49\n- 50\n+ x\n  51\n  52\n... (cut: the answer ends at line 100, the output at 100)\n"
         );
     }
 
