@@ -57,14 +57,15 @@ impl Setup {
     ) -> Result<Ruling<Self>> {
         let config: Config = Config::of(problem)?;
         let stack_bytes: u64 = site.stack_bytes(config.limits().memory_bytes);
+        let tested = project.cargo(Profile::Tested).with_stack(stack_bytes);
         let [solutions, referees] = match *purpose {
             Purpose::Test(profile) => [project.cargo(profile).trusting(); 2],
-            _ => [project.cargo(Profile::Tested), project.cargo(Profile::Tools)],
+            _ => [tested, project.cargo(Profile::Tools)],
         };
         // Each profile has a lock of its own, so they build side by side.
         let (solution, referee) = thread::scope(|scope| {
             let referee = scope.spawn(|| referees.referee(problem));
-            (solutions.with_stack(stack_bytes).solution(problem), joined(referee.join()))
+            (solutions.solution(problem), joined(referee.join()))
         });
         let Compiled { executable, warnings } = match solution? {
             Ok(compiled) => compiled,

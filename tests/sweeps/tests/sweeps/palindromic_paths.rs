@@ -78,9 +78,9 @@ fn play_script(secret: &str, lines: &[String]) -> cf_judge::CaseResult {
 
 /// The replies are read from the stderr of a run that never gives its answer.
 fn replies(secret: &str, queries: &[String]) -> String {
-    let report = play_script(secret, queries);
-    assert_ruled(&report, Verdict::WrongAnswer, "found the end of the output");
-    report.stderr
+    let result = play_script(secret, queries);
+    assert_ruled(&result, Verdict::WrongAnswer, "found the end of the output");
+    result.stderr
 }
 
 #[test]

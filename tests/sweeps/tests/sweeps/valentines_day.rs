@@ -49,7 +49,7 @@ fn bob_finds_all_4096_special_cells() {
 fn the_other_setting_is_right_under_the_other_rule() {
     // The step is coprime with 64, so every row and column comes up.
     for (mut grid, i, j) in all_cases().step_by(9) {
-        let report = play(&OTHER_RULE.program, |solution| {
+        let result = play(&OTHER_RULE.program, |solution| {
             solution.send(format!("Alice\n{}\n{i} {j}", show(&grid)));
             let (x, y): (usize, usize) = (solution.read("x")?, solution.read("y")?);
             for (r, c) in iproduct!(1..=64, 1..=64) {
@@ -61,7 +61,7 @@ fn the_other_setting_is_right_under_the_other_rule() {
             assert_eq!((solution.read("i")?, solution.read("j")?), (i, j));
             Ok(())
         });
-        assert_ruled(&report, Verdict::Accepted, "");
+        assert_ruled(&result, Verdict::Accepted, "");
     }
 }
 
@@ -70,16 +70,16 @@ fn the_other_setting_is_right_under_the_other_rule() {
 fn the_other_setting_is_rejected_under_this_rule() {
     let mut grid: Grid = vec![vec![false; 64]; 64];
     grid[0][1] = true;
-    let report = OTHER_RULE.play(&secret((grid, 1, 1)));
-    assert_ruled(&report, Verdict::WrongAnswer, "but the special cell is 1 1");
+    let result = OTHER_RULE.play(&secret((grid, 1, 1)));
+    assert_ruled(&result, Verdict::WrongAnswer, "but the special cell is 1 1");
 }
 
 #[test]
 fn a_move_out_of_range_is_rejected() {
     let secret = secret((vec![vec![false; 64]; 64], 1, 1));
     for (row, reason) in [("0", "0 1, is out of the range"), ("65", "65 1, is out of the range")] {
-        let report = SUBJECT.changed("answer / SIZE + 1", row).play(&secret);
-        assert_ruled(&report, Verdict::WrongAnswer, &format!("Alice's move, {reason}"));
+        let result = SUBJECT.changed("answer / SIZE + 1", row).play(&secret);
+        assert_ruled(&result, Verdict::WrongAnswer, &format!("Alice's move, {reason}"));
     }
 }
 
