@@ -149,7 +149,7 @@ impl Dialogue<'_> {
     /// hangs does not.
     fn find_who_waits(&mut self, interactor_quiet: Duration) -> Option<Fault> {
         if self.approval.is_some() {
-            return Some(self.solution.asleep());
+            return Some(self.solution.stalled());
         }
         if interactor_quiet < SETTLED {
             return None;
@@ -159,7 +159,7 @@ impl Dialogue<'_> {
         while closed.elapsed() < SETTLED || self.interactor.quiet_for() < IDLE {
             if !matches!(self.interactor.step(TICK), Ok(Step::Quiet)) || self.interactor.cpu() > cpu
             {
-                return Some(self.solution.both_waiting());
+                return Some(self.solution.stalled());
             }
         }
         Some(self.hang())

@@ -193,17 +193,16 @@ impl Process {
         Fault::new(Verdict::TimeLimit, reason)
     }
 
-    pub fn asleep(&self) -> Fault {
+    /// The fault of a process that is idle at its time limit. While its input is open, it waits for more.
+    pub fn stalled(&self) -> Fault {
         let ms: u128 = self.limits.time.as_millis();
-        let reason = format!("ended at the time limit of {ms} ms, mostly asleep or blocked");
-        Fault::new(Verdict::TimeLimit, reason)
-    }
-
-    pub fn both_waiting(&self) -> Fault {
+        if self.input.is_none() {
+            let reason = format!("ended at the time limit of {ms} ms, mostly asleep or blocked");
+            return Fault::new(Verdict::TimeLimit, reason);
+        }
         let reason = format!(
-            "the solution and the referee were both waiting after {} ms; \
-             flush after every line, and read no more than the protocol sends",
-            self.limits.time.as_millis()
+            "the solution and the referee were both waiting after {ms} ms; \
+             flush after every line, and read no more than the protocol sends"
         );
         Fault::new(Verdict::IdleLimit, reason)
     }
@@ -232,11 +231,8 @@ impl Process {
 
     /// The time limit counts CPU time. By the wall clock, an idle process ends at the limit too.
     fn check_clock(&self) -> Ruling {
-        let is_idle: bool = self.waited > self.limits.time && self.quiet_for() > IDLE;
-        if is_idle && self.input.is_some() {
-            Err(self.both_waiting())
-        } else if is_idle {
-            Err(self.asleep())
+        if self.waited > self.limits.time && self.quiet_for() > IDLE {
+            Err(self.stalled())
         } else if self.waited > self.wall_clock_cap() {
             Err(self.over_the_cap(self.waited))
         } else {

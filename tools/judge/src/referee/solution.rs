@@ -19,6 +19,7 @@ pub fn play(program: &Program, referee: impl FnOnce(&mut Solution) -> Ruling) ->
 
 /// A real process. Every read fails with the right verdict if the process crashes, passes a limit or
 /// ends too early, so a referee only has to pass errors on with `?`.
+#[derive(Default)]
 pub struct Solution {
     program: Program,
     /// It is `None` for a checker, which reads the output of a run that is over.
@@ -35,17 +36,7 @@ pub struct Solution {
 
 impl Solution {
     pub(crate) fn new(program: Program) -> Self {
-        Self {
-            program,
-            process: None,
-            outcome: None,
-            output: Vec::new(),
-            output_taken: 0,
-            line: String::new(),
-            line_taken: 0,
-            transcript: Transcript::default(),
-            earlier_runs: None,
-        }
+        Self { program, ..Self::default() }
     }
 
     pub(crate) fn interact(self, interactor: impl FnOnce(&mut Self) -> Ruling) -> CaseResult {
