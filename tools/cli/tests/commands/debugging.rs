@@ -187,8 +187,8 @@ fn a_letter_means_the_problem_of_the_latest_contest() {
         project.add(name, SUM).write(&format!("samples/{name}/problem.toml"), &url);
         set_time(&project, &format!("src/bin/{name}.rs"), age);
     }
-    project.run("bundle a --no-check").expect(0, &["cf1a-x: "]);
-    project.run("bundle C2 --no-check").expect(0, &["cf1c2: "]);
+    project.run("bundle a --no-check").expect(0, &["ready to paste: cf1a-x "]);
+    project.run("bundle C2 --no-check").expect(0, &["ready to paste: cf1c2 "]);
     project.run("bundle c").expect(2, &["it could be cf1c1, cf1c2"]);
     set_time(&project, "src/bin/cf2a-x.rs", 9);
     project.run("judge a").expect(0, &["cf2a-x/1.in AC"]);
