@@ -62,7 +62,9 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
 
     let Draft { crates, bundle } = joined(drafting.join())?;
     project.note_read(crates.project.files_read());
-    let mut checks = Checks { not_run: tested.not_run, ..Checks::default() };
+    let is_overflow_unchecked: bool =
+        tested.runs.iter().any(|run| run.result.is_overflow_unchecked);
+    let mut checks = Checks { not_run: tested.not_run, is_overflow_unchecked, ..Checks::default() };
     let checked: Result<Bundle> = bundle.and_then(|bundle| {
         bundle.warnings().iter().for_each(display::warn);
         reasons.extend(bundle.objections().iter().map(|text| Reason::told(text)));

@@ -51,6 +51,8 @@ impl Reason {
 pub struct Checks {
     pub is_compiled: bool,
     pub is_version_checked: bool,
+    /// Whether some sample kept to its limits only without the overflow checks.
+    pub is_overflow_unchecked: bool,
     pub passed: u64,
     pub failed: u64,
     /// Samples that ran, with nothing to say whether the output is right.
@@ -104,6 +106,9 @@ impl Paste {
             caveats += " (unchecked: nothing could tell whether it is right)";
         } else if checks.not_run > 0 {
             caveats += &format!(" ({} could not be run)", display::count(checks.not_run, "sample"));
+        }
+        if checks.is_overflow_unchecked {
+            caveats += " (too slow to be checked for overflow)";
         }
         if checks.is_compiled && !checks.is_version_checked {
             caveats += " (the Rust version was not checked)";

@@ -73,6 +73,7 @@ fn a_slow_debug_assertion_does_not_hold_a_paste_back() {
     let project = Scratch::new("asserting");
     let endless = "debug_assert!((0..u64::MAX).all(|n| std::hint::black_box(n) < u64::MAX))";
     project.assert_ready("thorough", &printing(&format!("{{ {endless}; 1 }}")), "");
+    project.run("bundle thorough").expect(0, &["(too slow to be checked for overflow)"]);
 }
 
 #[test]
