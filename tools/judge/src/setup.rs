@@ -4,7 +4,7 @@ use crate::batch::read;
 use crate::{Machine, Program, Role};
 use anyhow::{Context, Result, anyhow};
 use cf_project::threads::joined;
-use cf_project::{Compiled, Config, Fault, Invocation, Problem, Profile, Project, Ruling};
+use cf_project::{Compiled, Config, Invocation, Problem, Profile, Project, Ruling};
 use cf_project::{Scratch, Site, progress};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -150,9 +150,7 @@ impl Setup {
         let stack_bytes: u64 = self.program.stack_bytes;
         let release = project.cargo(Profile::Release).with_stack(stack_bytes);
         let built = match project.problem_at(source).filter(|_| source.is_file()) {
-            Some(problem) => (release.solution(&problem)?)
-                .map(|compiled| Invocation::Built(compiled.executable))
-                .map_err(|fault| fault.reason),
+            Some(problem) => release.solution(&problem)?.map(|c| Invocation::Built(c.executable)),
             None => {
                 project.build_program(source, stack_bytes).with_context(|| format!("the {role}"))?
             }
@@ -160,9 +158,7 @@ impl Setup {
         let (path, args) = match built {
             Ok(Invocation::Built(path)) => (self.copies.keep(path, &role.to_string())?, Vec::new()),
             Ok(Invocation::Given(path, args)) => (path, args),
-            Err(errors) => {
-                return Ok(Err(Fault::of_role(role, format!("it does not compile\n{errors}"))));
-            }
+            Err(fault) => return Ok(Err(fault.in_build_of(role))),
         };
         self.outside.insert(role, Program { path, args, ..Program::default() });
         Ok(Ok(()))
@@ -175,7 +171,7 @@ pub struct Copies(Option<Arc<Scratch>>);
 
 impl Copies {
     fn keep(&self, program: PathBuf, name: &str) -> Result<PathBuf> {
-        self.0.as_ref().map_or(Ok(program.clone()), |scratch| scratch.pin(&program, name))
+        self.0.as_ref().map_or(Ok(program.clone()), |scratch| scratch.copy_program(&program, name))
     }
 }
 

@@ -124,6 +124,14 @@ fn no_break_spaces_stay_only_inside_strings() {
 }
 
 #[test]
+fn a_stray_file_does_not_hide_the_sample_that_holds_a_case() {
+    let (_folder, problem) = problem(&[("1.secret", b"7\n"), ("stray.out", b"")]);
+    let find = |text: &str| samples::find(&problem, &Case::Secret(text.to_owned()));
+    assert_eq!(find("7\n").unwrap().name, "1.secret");
+    assert!(find("8\n").is_none());
+}
+
+#[test]
 fn saving_never_replaces_a_sample() {
     let (folder, problem) = problem(&[("stress-1.secret", b"old"), ("stress-2.out", b"old")]);
     let saved = samples::save(&problem, "stress", &Case::Secret("new".to_owned())).unwrap();

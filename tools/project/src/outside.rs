@@ -1,14 +1,14 @@
 //! Makes a checker, interactor, generator or brute force ready to run, whatever its language.
 
-use crate::site::DEFAULT_STACK_BYTES;
 use crate::snapshot::hash;
 use crate::stamp::Stamp;
 use crate::text::clip;
-use crate::{Profile, Project, Snapshot, files_named_in, platform, scratch, toolchain};
+use crate::{DEFAULT_STACK_BYTES, Fault, Profile, Project, Ruling, Snapshot, Verdict};
+use crate::{files_named_in, platform, scratch, toolchain};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Artifact, DependencyKind};
+use std::collections::BTreeSet;
 use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::SystemTime;
@@ -25,13 +25,9 @@ pub enum Invocation {
 }
 
 impl Project {
-    /// Builds a program, unless it was built from the same sources. The inner error is the compiler's.
+    /// Builds a program, unless it was built from the same sources. A fault has the compiler's errors.
     /// One in Rust links the crates of the tested build, which no `panic` or `lto` of the user's changes.
-    pub fn build_program(
-        &self,
-        source: &Path,
-        stack_bytes: u64,
-    ) -> Result<Result<Invocation, String>> {
+    pub fn build_program(&self, source: &Path, stack_bytes: u64) -> Result<Ruling<Invocation>> {
         ensure!(source.is_file(), "there is no file {}", source.display());
         let source: PathBuf = std::path::absolute(source)?;
         let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
@@ -50,7 +46,7 @@ impl Project {
             Some(extension @ ("c" | "cpp" | "cc")) => gcc(extension == "c", &file, &home, &built),
             Some("rs") => match self.cargo(Profile::Tested).with_stack(stack_bytes).library()? {
                 Ok(libraries) => self.rustc(&libraries, &file, &home),
-                Err(errors) => return Ok(Err(errors)),
+                Err(fault) => return Ok(Err(fault)),
             },
             _ if platform::is_executable(&source) => {
                 return Ok(Ok(Invocation::Given(source, Vec::new())));
@@ -61,11 +57,10 @@ impl Project {
             ),
         };
         let _turn = scratch::lock(&home.join("lock"))?;
-        Ok(self.compile(&source, compiler, &built)?.map_or(Ok(Invocation::Built(built)), Err))
+        Ok(self.compile(&source, compiler, &built)?.map(|()| Invocation::Built(built)))
     }
 
-    /// Gives the compiler's errors, if it has any.
-    fn compile(&self, source: &Path, compiler: Compiler, built: &Path) -> Result<Option<String>> {
+    fn compile(&self, source: &Path, compiler: Compiler, built: &Path) -> Result<Ruling> {
         let Compiler { mut command, advice, library_times } = compiler;
         let folder: &Path = source.parent().unwrap_or(source);
         command.current_dir(folder);
@@ -77,7 +72,7 @@ impl Project {
         };
         let attempt = |before: &Snapshot| {
             if stamp.is_fresh() == Some(true) {
-                return Ok((None, stamp.sources()));
+                return Ok((Ok(()), stamp.sources()));
             }
             // A running command may hold a link to the old file.
             let _ = std::fs::remove_file(built);
@@ -85,20 +80,21 @@ impl Project {
             let mut read: Vec<PathBuf> = stamp.sources();
             if output.status.success() {
                 stamp.record(before.as_read_since(read.clone()))?;
-                return Ok((None, read));
+                return Ok((Ok(()), read));
             }
             let stderr = String::from_utf8_lossy(&output.stderr);
             let lines: Vec<String> = stderr.lines().take(ERROR_LINES_SHOWN).map(clip).collect();
             read.push(source.to_owned());
             read.extend(files_named_in(&lines.join("\n"), folder));
-            Ok((Some(lines.join("\n")), read))
+            Ok((Err(Fault::new(Verdict::CompileError, lines.join("\n"))), read))
         };
         self.reading(source, attempt)
     }
 
     /// Gives a lone file the crates and features that a solution has.
     fn rustc(&self, libraries: &[Artifact], file: &Path, home: &Path) -> Compiler {
-        let mut arguments: Vec<String> = Vec::new();
+        // Cargo lists its crates in any order, and the command is part of the stamp.
+        let mut arguments: BTreeSet<String> = BTreeSet::new();
         for library in libraries.iter().filter(|library| !library.target.is_custom_build()) {
             let is_own: bool = library.package_id == self.package.id;
             let declared = self.package.dependencies.iter().find(|dependency| {
@@ -117,9 +113,6 @@ impl Project {
                 arguments.extend(library.features.iter().map(|f| format!("--cfg=feature={f:?}")));
             }
         }
-        // Cargo lists its crates in any order, and the command is part of the stamp.
-        arguments.sort_unstable();
-        arguments.dedup();
         let mut command = toolchain::rustc(home);
         command.args(["--edition", self.package.edition.as_str(), "-O", "-Awarnings"]);
         command.args(["--crate-name", PROGRAM, "--emit=link,dep-info", "--out-dir"]).arg(home);
@@ -129,9 +122,7 @@ impl Project {
 
         let files = libraries.iter().flat_map(|library| &library.filenames);
         let times = files.filter_map(|file| file.metadata().ok()?.modified().ok());
-        let mut library_times: Vec<SystemTime> = times.collect();
-        library_times.sort_unstable();
-        Compiler { command, advice: "install Rust", library_times }
+        Compiler { command, advice: "install Rust", library_times: times.collect() }
     }
 }
 
@@ -140,7 +131,7 @@ struct Compiler {
     /// What to do if it cannot be started.
     advice: &'static str,
     /// When the crates that it links were built.
-    library_times: Vec<SystemTime>,
+    library_times: BTreeSet<SystemTime>,
 }
 
 /// For C or else C++, with any compiler that takes gcc's options.
@@ -155,7 +146,7 @@ fn gcc(is_c: bool, file: &Path, home: &Path, built: &Path) -> Compiler {
     command.args(["-O2", "-w", "-I.", "-MMD", "-MT", PROGRAM, "-MF"]);
     command.arg(built.with_extension("d")).args(platform::gnu_stack_link_arg(DEFAULT_STACK_BYTES));
     command.arg("-o").arg(built).args([standard, language]).arg(file).arg("-lm");
-    Compiler { command, advice, library_times: Vec::new() }
+    Compiler { command, advice, library_times: BTreeSet::new() }
 }
 
 /// Asks Python where it really is. A launcher in front of it would slow down every case.
@@ -170,6 +161,6 @@ fn python(scratch: &Path) -> Result<PathBuf> {
 }
 
 fn run(command: &mut Command, advice: &str) -> Result<Output> {
-    let name: OsString = command.get_program().to_owned();
-    toolchain::output(command).with_context(|| format!("cannot run {} ({advice})", name.display()))
+    let output = toolchain::output(command);
+    output.with_context(|| format!("cannot run {} ({advice})", command.get_program().display()))
 }

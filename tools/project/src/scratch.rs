@@ -41,7 +41,7 @@ impl Scratch {
     }
 
     /// A copy of a built program, which no later build replaces.
-    pub fn pin(&self, program: &Path, name: &str) -> Result<PathBuf> {
+    pub fn copy_program(&self, program: &Path, name: &str) -> Result<PathBuf> {
         let copy: PathBuf = self.fresh(name)?.join(program.file_name().unwrap_or_default());
         platform::copy_program(program, &copy)
             .with_context(|| format!("cannot copy {} to {}", program.display(), copy.display()))?;

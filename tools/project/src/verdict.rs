@@ -53,6 +53,11 @@ impl Fault {
     pub fn of_role(role: impl Display, cause: impl Display) -> Self {
         Self::new(Verdict::RefereeFailed, format!("the {role} failed, not the solution: {cause}"))
     }
+
+    /// Turns a compile error into the failure of the role whose program has it.
+    pub fn in_build_of(self, role: impl Display) -> Self {
+        Self::of_role(role, format!("it does not compile\n{}", self.reason))
+    }
 }
 
 /// A full disk or the like says nothing about the solution.

@@ -143,7 +143,7 @@ fn usage_of(handle: HANDLE, counts_committed_memory: bool) -> Option<Usage> {
 pub fn run_in_place(solution: &Path, _stack_bytes: u64, work_folder: &Path) -> anyhow::Result<i32> {
     // A program that runs cannot be replaced, so the next build would fail.
     let scratch = Scratch::new(work_folder)?;
-    let (job, copy) = (new_job()?, scratch.pin(solution, "solution")?);
+    let (job, copy) = (new_job()?, scratch.copy_program(solution, "solution")?);
     let status: ExitStatus = spawn_in(&job, &mut Command::new(copy))?.wait()?;
     Ok(status.code().unwrap_or(1))
 }

@@ -3,7 +3,7 @@
 mod rebuild;
 mod reply;
 
-use crate::{DEFAULT_STACK_BYTES, Fault, Problem, Project, Ruling, Verdict, scratch, toolchain};
+use crate::{DEFAULT_STACK_BYTES, Problem, Project, Ruling, scratch, toolchain};
 use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
 use reply::Reply;
@@ -88,28 +88,26 @@ impl Cargo<'_> {
             let lines = problem.referee_registration();
             format!("the referee is not registered; add this to Cargo.toml:\n{}", lines.trim_end())
         })?;
-        Ok(Some(match self.executable("--example", example, &problem.referee)? {
-            Ok(compiled) => Ok(compiled.executable),
-            Err(fault) => Err(Fault::of_referee(format!("it does not compile\n{}", fault.reason))),
-        }))
+        let built: Ruling<Compiled> = self.executable("--example", example, &problem.referee)?;
+        Ok(Some(built.map(|built| built.executable).map_err(|f| f.in_build_of("referee"))))
     }
 
     /// Builds the crates that any referee needs.
     pub fn prepare_referees(self) -> Result<()> {
         let _turn = self.wait_for_turn()?;
-        self.run(&["test", "--lib", "--no-run"])?.errors().map(drop)
+        self.run(&["test", "--lib", "--no-run"])?.ruling().map(drop)
     }
 
     /// Builds the project's library, and lists it with all that it depends on.
-    pub fn library(self) -> Result<Result<Vec<Artifact>, String>> {
+    pub fn library(self) -> Result<Ruling<Vec<Artifact>>> {
         let reply: Reply = self.build(&["build", "--lib"], &self.project.manifest())?;
-        Ok(reply.errors()?.map_or(Ok(reply.artifacts), Err))
+        Ok(reply.ruling()?.map(|()| reply.artifacts))
     }
 
     fn executable(self, kind: &str, name: &str, root: &Path) -> Result<Ruling<Compiled>> {
         let reply: Reply = self.build(&["build", kind, name], root)?;
-        if let Some(errors) = reply.errors()? {
-            return Ok(Err(Fault::new(Verdict::CompileError, errors)));
+        if let Err(fault) = reply.ruling()? {
+            return Ok(Err(fault));
         }
         let executable = reply.artifacts.iter().find_map(|artifact| artifact.executable.clone());
         let executable = executable.with_context(|| format!("cargo did not build {name}"))?;

@@ -1,7 +1,7 @@
 //! What `cargo build` answers, cut down to what a contestant needs.
 
 use crate::text::clip;
-use crate::toolchain;
+use crate::{Fault, Ruling, Verdict, toolchain};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, CompilerMessage, Message, Target};
@@ -41,17 +41,17 @@ impl Reply {
             let rest: String = format!("more; `{}` shows them all", reply.command);
             let errors: String = first_few(errors.collect(), ERRORS_SHOWN, &rest).concat();
             let stderr = String::from_utf8_lossy(&output.stderr);
-            reply.failure =
-                Some(if errors.is_empty() { &*stderr } else { &errors }.trim_end().into());
+            let failure: &str = if errors.is_empty() { &stderr } else { &errors };
+            reply.failure = Some(failure.trim_end().to_owned());
         }
         Ok(reply)
     }
 
-    /// What is wrong with the code. Any other failure is an error.
-    pub fn errors(&self) -> Result<Option<String>> {
-        let Some(failure) = &self.failure else { return Ok(None) };
+    /// Whether the code compiles. A failure that is not the code's is an error.
+    pub fn ruling(&self) -> Result<Ruling> {
+        let Some(failure) = &self.failure else { return Ok(Ok(())) };
         ensure!(!self.failed_targets().is_empty(), "`{}` failed:\n{failure}", self.command);
-        Ok(Some(failure.clone()))
+        Ok(Err(Fault::new(Verdict::CompileError, failure)))
     }
 
     pub fn failed_targets(&self) -> HashSet<&Target> {

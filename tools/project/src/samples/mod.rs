@@ -4,8 +4,8 @@ mod save;
 
 pub use save::{find, free_name, save, save_as};
 
-use crate::{Config, Kind, Problem, text};
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::{Config, Kind, Problem, name_of, text};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -88,22 +88,14 @@ impl Sample {
     }
 }
 
-/// Like [`all`], but a problem with no samples is an error.
+/// Lists a problem's samples. It is an error to have none, or a file that looks like one but would not
+/// be run.
 pub fn list(problem: &Problem) -> Result<Vec<Sample>> {
-    let samples: Vec<Sample> = all(problem)?;
-    ensure!(
-        !samples.is_empty(),
-        "samples/{} has no samples; {}",
-        problem.name,
-        first_step(problem)
-    );
-    Ok(samples)
-}
-
-/// Lists a problem's samples. A file that looks like a sample but would not be run is an error.
-pub fn all(problem: &Problem) -> Result<Vec<Sample>> {
     let (samples, strays) = with_strays(problem)?;
-    strays.into_iter().next().map_or(Ok(samples), |stray| Err(anyhow!(stray)))
+    ensure!(strays.is_empty(), "{}", strays[0]);
+    let name: &str = &problem.name;
+    ensure!(!samples.is_empty(), "samples/{name} has no samples; {}", first_step(problem));
+    Ok(samples)
 }
 
 /// Lists a problem's samples, and says of each file that looks like one why it would not be run.
@@ -116,21 +108,16 @@ pub fn with_strays(problem: &Problem) -> Result<(Vec<Sample>, Vec<String>)> {
     let (mut samples, mut answers, mut strays) = (Vec::new(), BTreeMap::new(), Vec::new());
     for path in files(&problem.samples)? {
         let name: String = name_of(&path);
+        let stray = |cause: &str| format!("{folder}/{name} is {cause}");
         match Entry::of(&path) {
             _ if programs.iter().any(|program| program.starts_with(&path)) => {}
             None => {}
-            Some(Entry::Folder) => {
-                strays.push(format!("{folder}/{name} is a folder; move its samples up"))
-            }
+            Some(Entry::Folder) => strays.push(stray("a folder; move its samples up")),
+            Some(Entry::Misnamed) => strays.push(stray("never read; remove .txt from its name")),
             Some(Entry::Input) => samples.push(Sample { name, path, answer: None }),
             Some(Entry::Answer) => {
-                if let Some(twin) = answers.insert(path.with_extension(""), path) {
-                    strays
-                        .push(format!("{folder} has both {name} and {}; keep one", name_of(&twin)));
-                }
-            }
-            Some(Entry::Misnamed) => {
-                strays.push(format!("{folder}/{name} is never read; remove .txt from its name"))
+                let twin = answers.insert(path.with_extension(""), path).map(|twin| name_of(&twin));
+                strays.extend(twin.map(|t| format!("{folder} has both {name} and {t}; keep one")));
             }
         }
     }
@@ -171,7 +158,7 @@ pub fn is_from_stress(file: &Path) -> bool {
     name_of(file).starts_with(&format!("{STRESS_PREFIX}-")) && Entry::of(file).is_some()
 }
 
-/// All in a folder that [`all`] goes by.
+/// All in a folder that [`list`] goes by.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<PathBuf> = files(folder).unwrap_or_default();
     entries.retain(|path| Entry::of(path).is_some());
@@ -215,10 +202,6 @@ fn files(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.with_context(|| format!("cannot read {}", folder.display()))
 }
 
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 fn has(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
@@ -226,9 +209,6 @@ fn has(path: &Path, extension: &str) -> bool {
 /// Sorts `2.in` before `10.in`.
 fn natural_order(name: &str) -> String {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| {
-        let width = if run[0].is_ascii_digit() { 20 } else { 0 };
-        format!("{:0>width$}", String::from_utf8_lossy(run))
-    })
-    .collect()
+    let width = |run: &[u8]| if run[0].is_ascii_digit() { 20 } else { 0 };
+    runs.map(|run| format!("{:0>1$}", String::from_utf8_lossy(run), width(run))).collect()
 }

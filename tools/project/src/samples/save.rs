@@ -1,6 +1,6 @@
 //! Keeps a case as files.
 
-use super::{Case, Sample, all};
+use super::{Case, Sample, with_strays};
 use crate::{Problem, draft_in};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -8,16 +8,13 @@ use std::{fs, io};
 
 /// The sample that holds a case already.
 pub fn find(problem: &Problem, case: &Case) -> Option<Sample> {
-    all(problem).ok()?.into_iter().find(|sample| sample.holds(case))
+    with_strays(problem).ok()?.0.into_iter().find(|sample| sample.holds(case))
 }
 
 /// `PREFIX-N`, with the first `N` that no sample has.
 pub fn free_name(problem: &Problem, prefix: &str) -> String {
-    let is_free = |stem: &String| {
-        let exists =
-            |extension: &&str| problem.samples.join(format!("{stem}.{extension}")).exists();
-        !["in", "out", "ans", "secret"].iter().any(exists)
-    };
+    let exists = |stem: &str, end: &str| problem.samples.join(format!("{stem}.{end}")).exists();
+    let is_free = |stem: &String| !["in", "out", "ans", "secret"].iter().any(|e| exists(stem, e));
     (1..u64::MAX).map(|n| format!("{prefix}-{n}")).find(is_free).unwrap_or_default()
 }
 

@@ -154,5 +154,5 @@ pub fn is_played(problem: &Problem) -> bool {
     let is_secret = |sample: &Sample| matches!(sample.read(), Ok(Case::Secret(_)));
     let config: Config = Config::read(&problem.samples).unwrap_or_default();
     (config.kind.is_some() || config.interactor.is_some())
-        || samples::all(problem).is_ok_and(|all| all.iter().any(is_secret))
+        || samples::with_strays(problem).is_ok_and(|(all, _)| all.iter().any(is_secret))
 }
