@@ -12,10 +12,11 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use std::ops::Range;
 
-const WITNESS: &str = "witness_of_site_";
+const VARIABLE: &str = "variable_of_site_";
 
 /// With one of these, a program that runs could tell that one of std's guards is dropped sooner.
-const TRIALS: [&str; 5] = ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
+const TRY_METHODS: [&str; 5] =
+    ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
 
 pub struct Site {
     pub place: Place,
@@ -46,8 +47,8 @@ pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pla
 
 /// The places in the user's older code where 2024 would drop a temporary sooner, to some effect.
 pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Site>> {
-    let has_trial: bool = assembly.users_write(&TRIALS);
-    if !has_trial && !assembly.users_write(&["Drop"]) {
+    let has_try_method: bool = assembly.users_write(&TRY_METHODS);
+    if !has_try_method && !assembly.users_write(&["Drop"]) {
         return Ok(Vec::new());
     }
     let mut sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
@@ -61,7 +62,7 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Si
     let found = ask(assembly, compiler, &ids, sites.iter().collect())?.unwrap_or_default();
     // A `match` does no harm where it was not needed.
     sites.retain(|site| {
-        let is_unseen: bool = has_trial && !ids.contains(&site.place.0);
+        let is_unseen: bool = has_try_method && !ids.contains(&site.place.0);
         site.scrutinee.is_some() || is_unseen || found.contains(&site.place)
     });
     Ok(sites)
@@ -79,21 +80,21 @@ fn ask(
     }
     let mut changes = Changes::new();
     for (number, Site { place: (id, start), scrutinee, .. }) in sites.iter().enumerate() {
-        let witness = format!("let {WITNESS}{number}: ::std::boxed::Box<dyn Send> = Box::new(());");
+        let added = format!("let {VARIABLE}{number}: ::std::boxed::Box<dyn Send> = Box::new(());");
         changes.entry(*id).or_default().extend(match scrutinee.clone() {
             Some(Range { start, end }) => {
-                vec![(start..start, format!("*{{ {witness} &(")), (end..end, ") }".to_owned())]
+                vec![(start..start, format!("*{{ {added} &(")), (end..end, ") }".to_owned())]
             }
-            None => vec![(start + 1..start + 1, witness)],
+            None => vec![(start + 1..start + 1, added)],
         });
     }
     let question = Question::of(assembly, ids, &format!("pub mod {} {{", assembly.home), changes)?;
     let diagnosis = question.ask(compiler, 2021, &[super::LINTS_OF_2024, "--crate-type=lib"])?;
     let number_at = |span: &DiagnosticSpan| {
         let text: &str = question.text.get(span.byte_start as usize..)?.trim_start_matches("let ");
-        text.strip_prefix(WITNESS)?.split(':').next()?.parse::<usize>().ok()
+        text.strip_prefix(VARIABLE)?.split(':').next()?.parse::<usize>().ok()
     };
-    // The witnesses draw errors about borrows, which come after the lint and have a code.
+    // The added variables draw errors about borrows, which come after the lint and have a code.
     if let Some(error) = diagnosis.errors().find(|error| error.code.is_none()) {
         // Braces that take no `let`, such as some that a macro is given, are no block.
         let Some(number) = error.spans.iter().find_map(number_at) else { return Ok(None) };
@@ -128,16 +129,15 @@ fn find_sites(id: CrateId, text: &str, tokens: &[Token], within: Within, sites: 
         let site = Site { place: (id, token.start), scrutinee: None, as_match: Vec::new() };
         if let Some([pattern, scrutinee, body, otherwise]) = if_let(&tokens[index..]) {
             if has_call(scrutinee) && (has_call(otherwise) || is_operand()) {
-                let (scrutinee, end) =
-                    (range_of(scrutinee), otherwise.last().unwrap_or(&body[0]).end());
+                let end: usize = otherwise.last().unwrap_or(&body[0]).end();
+                let (scrutinee, pattern) = (range_of(scrutinee), &text[range_of(pattern)]);
                 let [open, close] =
                     if text_before(tokens, index) == "else" { ["{ ", " }"] } else { [""; 2] };
+                let last_arm = otherwise.first().map(|keyword| (keyword.range(), "_ =>".into()));
                 let as_match = vec![
                     (token.start..scrutinee.start, format!("{open}match ")),
-                    (scrutinee.end..scrutinee.end, format!(" {{ {} =>", &text[range_of(pattern)])),
-                    otherwise
-                        .first()
-                        .map_or((end..end, " _ => {}".into()), |e| (e.range(), "_ =>".into())),
+                    (scrutinee.end..scrutinee.end, format!(" {{ {pattern} =>")),
+                    last_arm.unwrap_or((end..end, " _ => {}".into())),
                     (end..end, format!(" }}{close}")),
                 ];
                 sites.push(Site { scrutinee: Some(scrutinee), as_match, ..site });
@@ -164,10 +164,8 @@ fn if_let<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<[&'t [Token<'a>]; 4]> {
     let is_one: bool = tokens[0].text == "if" && text_at(tokens, 1) == "let";
     let body: usize = extent::body(is_one.then_some(tokens)?, 0)?;
     let sign = (2..body).find(|&i| tokens[i].text == "=" && text_before(tokens, i) != "..")?;
-    Some(
-        [2..sign, sign + 1..body, body..body + 1, body + 1..extent::block(tokens, 0)?]
-            .map(|r| &tokens[r]),
-    )
+    let ranges = [2..sign, sign + 1..body, body..body + 1, body + 1..extent::block(tokens, 0)?];
+    Some(ranges.map(|range| &tokens[range]))
 }
 
 /// Whether some code may run other code. `Some(0)` does not.

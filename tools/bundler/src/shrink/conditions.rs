@@ -4,11 +4,14 @@
 use crate::assembly::{Lexed, Place};
 use crate::crates::CrateId;
 use crate::rustc::question::Changes;
-use crate::syntax::items::items;
-use crate::syntax::tokens::{Kind, Token, comma_separated, find, range_of, text_before, walk};
+use crate::syntax::items::{Item, items};
+use crate::syntax::tokens::{
+    Kind, Token, comma_separated, find, is_macro_call, range_of, text_at, text_before, walk,
+};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::env::consts::{ARCH, OS};
+use std::ops::Range;
 use std::thread;
 
 /// Each flag doubles the number of questions.
@@ -18,7 +21,7 @@ const MAX_FLAGS: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flags {
     All,
-    /// Not those inside a function, which change nothing outside it, nor this machine's architecture.
+    /// Not those that change nothing for other items, nor this machine's architecture.
     Fewest,
 }
 
@@ -43,30 +46,31 @@ impl Conditions {
     }
 
     fn add_crate(&mut self, id: CrateId, body: &[Token], which: Flags) {
-        let mut bodies: Vec<&Token> = Vec::new();
-        if which == Flags::Fewest {
-            function_bodies(body, &mut bodies);
-        }
+        let contained: Vec<Range<usize>> = self_contained(body, true);
         walk(body, &mut |list, index| {
-            if let [Token { text: "cfg" | "cfg_attr", start, .. }, arguments, ..] = &list[index..]
-                && arguments.kind == Kind::Parens
-                && !matches!(text_before(list, index), "." | "fn" | "::")
+            let is_call: bool = is_macro_call(list, index);
+            if let Token { text: "cfg" | "cfg_attr", start, .. } = &list[index]
+                && let Some(arguments) = list.get(index + if is_call { 2 } else { 1 })
+                && (is_call || arguments.kind == Kind::Parens)
+                && (is_call || !matches!(text_before(list, index), "." | "fn" | "::"))
                 && let Some(predicate) = comma_separated(&arguments.children).next()
             {
-                if bodies.iter().any(|body| body.range().contains(start)) {
-                    return self.fixed.push((id, *start));
+                match contained.iter().any(|range| range.contains(start)) {
+                    // `cfg!` hides no code.
+                    true if is_call => {}
+                    true if which == Flags::Fewest => self.fixed.push((id, *start)),
+                    _ => self.add(id, predicate, which),
                 }
-                self.is_made_by_macro |= predicate.iter().any(|token| token.text.contains('$'));
-                self.add(id, predicate, which);
             }
         });
     }
 
     fn add(&mut self, id: CrateId, predicate: &[Token], which: Flags) {
+        self.is_made_by_macro |= predicate.iter().any(|token| token.text.contains('$'));
         if let [Token { text: "all" | "any" | "not", .. }, list] = predicate {
             return comma_separated(&list.children).for_each(|inner| self.add(id, inner, which));
         }
-        let spelled: String = predicate.iter().map(|token| token.text.trim_matches('"')).collect();
+        let spelled: String = spelled(predicate);
         let (name, wrapper) = match spelled.split_once('=').unwrap_or(("", &spelled)) {
             ("", "true" | "false") => return,
             // Code for two systems does not compile for both at once, or for neither.
@@ -105,14 +109,31 @@ impl Conditions {
     }
 }
 
-/// With an `impl` in its result or its body, a function does tell other code what is inside it.
-fn function_bodies<'t, 'a>(body: &'t [Token<'a>], found: &mut Vec<&'t Token<'a>>) {
-    for item in items(body) {
-        let is_impl = |list: &[Token], index: usize| list[index].text == "impl";
+/// The code in which a condition cannot change the types in other items.
+fn self_contained(body: &[Token], is_module: bool) -> Vec<Range<usize>> {
+    let signature = |item: &Item| item.after_keyword.split_last().map(|(_, rest)| spelled(rest));
+    let (all, mut ranges): (Vec<Item>, _) = (items(body).collect(), Vec::new());
+    for item in &all {
+        let shows_its_inside = |list: &[Token], index: usize| {
+            list[index].text == "impl"
+                || (list[index].text == "const" && text_at(list, index + 1) == "fn")
+        };
         if item.holds_items() {
-            function_bodies(item.body(), found);
-        } else if item.keyword == "fn" && find(item.tokens, is_impl).is_empty() {
-            found.extend(item.tokens.last());
+            ranges.extend(self_contained(item.body(), item.keyword == "mod"));
+        } else if item.keyword == "use" && spelled(item.after_keyword).starts_with("std::os::") {
+            ranges.push(range_of(item.tokens));
+        } else if item.keyword == "fn" && find(item.tokens, shows_its_inside).is_empty() {
+            // The function as a whole counts if all its variants look the same to a caller.
+            let variants: Vec<_> =
+                all.iter().filter(|other| other.name() == item.name()).map(signature).collect();
+            let is_alike: bool =
+                (is_module || variants.len() > 1) && variants.iter().all(|v| *v == variants[0]);
+            ranges.push(range_of(&item.tokens[if is_alike { 0 } else { item.header().len() }..]));
         }
     }
+    ranges
+}
+
+fn spelled(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.text.trim_matches('"')).collect()
 }

@@ -2,6 +2,7 @@
 //! which `reach` has to keep, since any of them may be a trait.
 
 use super::conditions::{Conditions, Flags};
+use crate::Options;
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use crate::rustc::question::Question;
@@ -17,7 +18,7 @@ pub fn without_unused<'a>(
     assembly: &Assembly<'a>,
     compiler: &Compiler,
     which: Flags,
-    is_whole: impl Fn(CrateId) -> bool,
+    options: &Options,
 ) -> Result<Option<Assembly<'a>>> {
     let lexed = assembly.lex()?;
     let Some(conditions) = Conditions::of(&lexed, which) else { return Ok(None) };
@@ -34,25 +35,38 @@ pub fn without_unused<'a>(
             .filter_map(|(_, _, span)| question.place((span.byte_end as usize).checked_sub(1)?))
             .collect()
     };
-    let unused = diagnoses.iter().map(last_bytes).reduce(|all, next| &all & &next);
+    let unused =
+        diagnoses.iter().map(last_bytes).reduce(|all, next| &all & &next).unwrap_or_default();
 
     let mut result: Assembly = assembly.clone();
-    for id in assembly.libraries().filter(|&id| !is_whole(id)) {
+    for id in assembly.libraries().filter(|&id| !options.keeps(assembly.krate(id))) {
         // Code that rustc did not see may need them, here or through a re-export or a macro.
         let is_related = |other: CrateId| {
             assembly.visible(other).contains(&id) || assembly.visible(id).contains(&other)
         };
         if !conditions.fixed.iter().any(|&(other, _)| is_related(other)) {
-            let own = unused.iter().flatten().filter(|(owner, _)| *owner == id);
-            let offsets: Vec<usize> = own.map(|&(_, offset)| offset).collect();
-            result.edit(id, removals(assembly.source(id), &lexed[&id], &offsets));
+            // An import may also hide a trait of the same name that a glob brings in.
+            let hides = |name: &str| {
+                lexed.keys().any(|&id| assembly.source(id).has_word(&format!("trait {name}")))
+            };
+            let may_go = |import: &Import| !import.binding().is_some_and(hides);
+            let imports = imports::at_any_depth(&lexed[&id]).into_iter().filter(may_go);
+            let ends = imports.map(|import| import.end - 1);
+            let offsets: Vec<usize> = ends.filter(|&end| unused.contains(&(id, end))).collect();
+            result.edit(id, removals(assembly.source(id), &lexed[&id], &offsets, |_| None));
         }
     }
     Ok(Some(result))
 }
 
-/// Removes the import that holds or follows each offset in a `use`. Macros are left alone.
-pub fn removals(source: &Source, tokens: &[Token], offsets: &[usize]) -> Vec<Edit> {
+/// Removes the import that holds or follows each offset in a `use`, and may put an item in its place.
+/// Macros are left alone.
+pub fn removals(
+    source: &Source,
+    tokens: &[Token],
+    offsets: &[usize],
+    instead: fn(&Import) -> Option<String>,
+) -> Vec<Edit> {
     let mut edits: Vec<Edit> = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         if let Some((all, last)) = imports::parse(tokens, index) {
@@ -60,7 +74,11 @@ pub fn removals(source: &Source, tokens: &[Token], offsets: &[usize]) -> Vec<Edi
             let inside = offsets.iter().filter(|offset| range.contains(offset));
             let meant = inside.filter_map(|&offset| all.iter().find(|import| offset < import.end));
             let ends: Vec<usize> = meant.map(|import| import.end).collect();
-            let kept: Vec<Import> = all.into_iter().filter(|i| !ends.contains(&i.end)).collect();
+            let (gone, kept): (Vec<Import>, Vec<Import>) =
+                all.into_iter().partition(|i| ends.contains(&i.end));
+            edits.extend(
+                gone.iter().filter_map(instead).map(|item| Edit::insert(range.start, item)),
+            );
             if kept.is_empty() {
                 edits.push(source.removal(range));
             } else if !ends.is_empty() {
@@ -68,7 +86,7 @@ pub fn removals(source: &Source, tokens: &[Token], offsets: &[usize]) -> Vec<Edi
                 edits.push(Edit::replace(token.end()..range.end, text));
             }
         } else if text_before(tokens, index) != "!" && !is_macro_body(tokens, index) {
-            edits.extend(removals(source, &token.children, offsets));
+            edits.extend(removals(source, &token.children, offsets, instead));
         }
     }
     edits

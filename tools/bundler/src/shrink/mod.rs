@@ -29,7 +29,7 @@ use uses::Uses;
 
 /// How much the pass by names keeps. Macros can put names together in ways that it does not follow.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum PruneLevel {
+enum PruneLevel {
     Usual,
     /// A name keeps its namesakes in every module, and an impl needs only the first name in its header.
     AnyNamesake,
@@ -46,120 +46,107 @@ pub struct Pruned<'a> {
 }
 
 pub fn shrink<'a>(whole: &Assembly<'a>, options: &Options) -> Result<Pruned<'a>> {
-    let usual: Assembly = by_names(whole, PruneLevel::Usual, options)?;
-    let (mut size, refused_crates) = (size_of(&usual), usual.refused().count());
-    let first: Pruned = in_best_edition(usual, PruneLevel::Usual, options)?;
-    if first.compiles {
-        return refused::remove(first, options);
-    }
-    first.compiler.check_syntax(whole)?;
-    for level in [PruneLevel::AnyNamesake, PruneLevel::OwnCratesWhole] {
-        let wider: Assembly = by_names(whole, level, options)?;
+    let mut failed: Vec<(usize, Pruned)> = Vec::new();
+    for level in [PruneLevel::Usual, PruneLevel::AnyNamesake, PruneLevel::OwnCratesWhole] {
+        let attempt = Attempt { level, options };
+        let named: Assembly = attempt.by_names(whole)?;
+        let (size, refused) = (size_of(&named), named.refused().count());
         // A mistake in the solution should not have cargo build more crates.
-        if size_of(&wider) != size && wider.refused().count() == refused_crates {
-            size = size_of(&wider);
-            let pruned: Pruned = in_best_edition(wider, level, options)?;
-            if pruned.compiles {
-                return refused::remove(pruned, options);
-            }
+        if failed
+            .iter()
+            .any(|(tried, it)| size == *tried || refused > it.assembly.refused().count())
+        {
+            continue;
         }
+        let pruned: Pruned = attempt.in_best_edition(named)?;
+        if pruned.compiles {
+            return refused::remove(pruned, attempt);
+        }
+        pruned.compiler.check_syntax(whole)?;
+        failed.push((size, pruned));
     }
     // Then the fault is the solution's own.
+    let (_, first) = failed.swap_remove(0);
     check_crates_exist(&first)?;
     Ok(first)
 }
 
-fn in_best_edition<'a>(
-    assembly: Assembly<'a>,
+#[derive(Clone, Copy)]
+struct Attempt<'o> {
     level: PruneLevel,
-    options: &Options,
-) -> Result<Pruned<'a>> {
-    let usual = attempt(assembly.clone(), options.edition, level, options)?;
-    let may_raise: bool = options.may_raise_edition
-        && options.site.offers_both_editions
-        && options.edition == Edition::E2021;
-    let is_settled = |pruned: &Pruned| pruned.compiles && !(pruned.is_too_old && may_raise);
-    let has_newer_code =
-        assembly.ids().any(|id| assembly.krate(id).year() > options.edition.year());
-    if is_settled(&usual) || !has_newer_code {
-        return Ok(usual);
-    }
-    let raised = attempt(assembly.clone(), Edition::E2024, level, options)?;
-    // Only now could rustc say what is unused, and that may be all that needed the newer edition.
-    if raised.compiles && !usual.compiles && size_of(&raised.assembly) < size_of(&usual.assembly) {
-        let pruned = Assembly { warnings: assembly.warnings, ..raised.assembly.clone() };
-        let lowered = attempt(pruned, options.edition, level, options)?;
-        if is_settled(&lowered) {
-            return Ok(lowered);
-        }
-    }
-    // If neither compiles, the errors that are not about the edition are the ones to show.
-    let is_better: bool = raised.compiles || (usual.is_too_old && !usual.compiles);
-    Ok(if may_raise && is_better { raised } else { usual })
+    options: &'o Options,
 }
 
-fn attempt<'a>(
-    mut assembly: Assembly<'a>,
-    edition: Edition,
-    level: PruneLevel,
-    options: &Options,
-) -> Result<Pruned<'a>> {
-    let (site, work_folder) = (options.site, assembly.crates.project.work_folder());
-    let mut compiler = Compiler { site, edition, externs: externs::build(&assembly)?, work_folder };
-    edition::upgrade(&mut assembly, &compiler)?;
-    let smaller: Option<Assembly> = by_uses(&assembly, &compiler, level, options)?;
-    let compiles: bool = smaller.is_some()
-        || Question::whole(&assembly)?.ask(&compiler, edition.year(), &[])?.compiles;
-    assembly = smaller.unwrap_or(assembly);
-    if externs::named_by(&assembly)?.is_empty() && assembly.refused().next().is_none() {
-        compiler.externs.clear();
-    }
-    let warnings = edition::warnings_about_newer_code(&assembly, &compiler)?;
-    let is_too_old: bool = !warnings.is_empty();
-    assembly.warnings.extend(warnings);
-    Ok(Pruned { assembly, compiler, compiles, is_too_old })
-}
-
-fn by_names<'a>(
-    whole: &Assembly<'a>,
-    level: PruneLevel,
-    options: &Options,
-) -> Result<Assembly<'a>> {
-    let lexed = whole.lex()?;
-    let tree = Tree::build(whole, &lexed);
-    let is_whole = |id: CrateId| {
-        let krate = whole.krate(id);
-        options.keeps(krate) || (level == PruneLevel::OwnCratesWhole && krate.is_users())
-    };
-    Ok(cut::cut(whole, &tree, &reach::reach(whole, &tree, is_whole, level, &Uses::default())))
-}
-
-/// There is no answer unless rustc compiles the program both before and after.
-fn by_uses<'a>(
-    assembly: &Assembly<'a>,
-    compiler: &Compiler,
-    level: PruneLevel,
-    options: &Options,
-) -> Result<Option<Assembly<'a>>> {
-    let lexed = assembly.lex()?;
-    if is_tangled(&lexed) {
-        return Ok(Some(assembly.clone()));
-    }
-    let (tree, mut tried) = (Tree::build(assembly, &lexed), None);
-    let is_whole = |id: CrateId| options.keeps(assembly.krate(id));
-    for which in [Flags::All, Flags::Fewest] {
-        let Some(conditions) = Conditions::of(&lexed, which) else { continue };
-        if assembly.libraries().next().is_none() || tried.as_ref() == Some(&conditions) {
-            break;
+impl<'a> Attempt<'_> {
+    fn in_best_edition(self, assembly: Assembly<'a>) -> Result<Pruned<'a>> {
+        let Options { edition, site, may_raise_edition, .. } = *self.options;
+        let usual: Pruned = self.in_edition(assembly.clone(), edition)?;
+        let may_raise: bool =
+            may_raise_edition && site.offers_both_editions && edition == Edition::E2021;
+        let is_settled = |pruned: &Pruned| pruned.compiles && !(pruned.is_too_old && may_raise);
+        if is_settled(&usual)
+            || assembly.ids().all(|id| assembly.krate(id).year() <= edition.year())
+        {
+            return Ok(usual);
         }
-        if let Some(uses) = uses::ask(assembly, &tree, compiler, &conditions)? {
-            let live: Vec<bool> = reach::reach(assembly, &tree, is_whole, level, &uses);
-            let smaller: Assembly = cut::cut(assembly, &tree, &live);
-            return imports::without_unused(&smaller, compiler, which, is_whole);
+        let raised: Pruned = self.in_edition(assembly.clone(), Edition::E2024)?;
+        // Only now could rustc say what is unused, and that may be all that needed the newer edition.
+        if raised.compiles && !usual.compiles && size_of(&raised.assembly) < size_of(&assembly) {
+            let pruned = Assembly { warnings: assembly.warnings, ..raised.assembly.clone() };
+            let lowered: Pruned = self.in_edition(pruned, edition)?;
+            if is_settled(&lowered) {
+                return Ok(lowered);
+            }
         }
-        tried = Some(conditions);
+        // If neither compiles, the errors that are not about the edition are the ones to show.
+        let is_better: bool = raised.compiles || (usual.is_too_old && !usual.compiles);
+        Ok(if may_raise && is_better { raised } else { usual })
     }
-    Ok(None)
+
+    fn in_edition(self, mut assembly: Assembly<'a>, edition: Edition) -> Result<Pruned<'a>> {
+        let (site, work_folder) = (self.options.site, assembly.crates.project.work_folder());
+        let externs: Vec<String> = externs::build(&assembly)?;
+        let mut compiler = Compiler { site, edition, externs, work_folder };
+        edition::upgrade(&mut assembly, &compiler)?;
+        let smaller: Option<Assembly> = self.by_uses(&assembly, &compiler)?;
+        let compiles: bool = smaller.is_some()
+            || Question::whole(&assembly)?.ask(&compiler, edition.year(), &[])?.compiles;
+        assembly = smaller.unwrap_or(assembly);
+        if externs::named_by(&assembly)?.is_empty() && assembly.refused().next().is_none() {
+            compiler.externs.clear();
+        }
+        let warnings = edition::warnings_about_newer_code(&assembly, &compiler)?;
+        let is_too_old: bool = !warnings.is_empty();
+        assembly.warnings.extend(warnings);
+        Ok(Pruned { assembly, compiler, compiles, is_too_old })
+    }
+
+    fn by_names(self, whole: &Assembly<'a>) -> Result<Assembly<'a>> {
+        let lexed = whole.lex()?;
+        let tree = Tree::build(whole, &lexed);
+        Ok(cut::cut(whole, &tree, &reach::reach(whole, &tree, self, &Uses::default())))
+    }
+
+    /// There is no answer unless rustc compiles the program both before and after.
+    fn by_uses(self, named: &Assembly<'a>, rustc: &Compiler) -> Result<Option<Assembly<'a>>> {
+        let lexed = named.lex()?;
+        if is_tangled(&lexed) {
+            return Ok(Some(named.clone()));
+        }
+        let (tree, mut tried) = (Tree::build(named, &lexed), None);
+        for which in [Flags::All, Flags::Fewest] {
+            let Some(conditions) = Conditions::of(&lexed, which) else { continue };
+            if named.libraries().next().is_none() || tried.as_ref() == Some(&conditions) {
+                break;
+            }
+            if let Some(uses) = uses::ask(named, &tree, rustc, &conditions)? {
+                let smaller = cut::cut(named, &tree, &reach::reach(named, &tree, self, &uses));
+                return imports::without_unused(&smaller, rustc, which, self.options);
+            }
+            tried = Some(conditions);
+        }
+        Ok(None)
+    }
 }
 
 /// rustc takes hours over many modules that all pass on one another's names with `pub use ..::*`.

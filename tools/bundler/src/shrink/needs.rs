@@ -36,7 +36,13 @@ impl Named {
 pub fn names_in<'a>(header: &Header<'a>, resolver: &Resolver<'a>, module: Id) -> Vec<Named> {
     let reader =
         Reader { parameters: parameters(header.generics), ..Reader::new(resolver, module) };
-    [header.trait_, header.self_type].into_iter().flat_map(|tokens| reader.names(tokens)).collect()
+    let mut names: Vec<Named> = reader.names(header.trait_);
+    // rustc may infer the arguments of one of the bundle's traits from this very impl.
+    if let Some(Named::OneOf(_)) = names.first() {
+        names.truncate(1);
+    }
+    names.extend(reader.names(header.self_type));
+    names
 }
 
 /// The trait that an impl is of, if that has to be one of the bundle's.

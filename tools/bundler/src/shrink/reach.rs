@@ -3,9 +3,9 @@
 //! Much code still compiles without something that it used, and then does something else. So unless
 //! rustc has reported on both a name and its target, the name keeps all that it could mean.
 
-use super::PruneLevel;
 use super::rules::{Rule, rules};
 use super::uses::{Report, Uses};
+use super::{Attempt, PruneLevel};
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use crate::names::mentions::{ANY_MODULE, Mention, Usage};
@@ -14,14 +14,10 @@ use crate::names::tree::{Id, Kind, NAMESPACES, Namespace, Tree};
 use crate::syntax::tokens::range_of;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-/// Tells for each node whether it lives. All of the solution does, and of a crate that `is_whole`.
-pub fn reach(
-    assembly: &Assembly,
-    tree: &Tree,
-    is_whole: impl Fn(CrateId) -> bool,
-    level: PruneLevel,
-    uses: &Uses,
-) -> Vec<bool> {
+/// Tells for each node whether it lives.
+pub(super) fn reach(assembly: &Assembly, tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
+    let Attempt { level, options } = attempt;
+    let keeps_own: bool = level == PruneLevel::OwnCratesWhole && uses.seen.is_empty();
     let resolver = &Resolver::new(tree);
     let mut rules: Vec<Rule> = rules(assembly, resolver, level);
     rules.extend(uses.edges.iter().map(|&(user, used)| Rule::after(used, vec![vec![user]])));
@@ -48,7 +44,11 @@ pub fn reach(
         foreign_names,
     };
     for (id, node) in tree.nodes.iter().enumerate() {
-        if node.owner == CrateId::Solution || is_whole(node.owner) {
+        let krate = assembly.krate(node.owner);
+        if node.owner == CrateId::Solution
+            || options.keeps(krate)
+            || (keeps_own && krate.is_users())
+        {
             search.mark(id);
         }
     }
@@ -221,15 +221,19 @@ impl<'a> Search<'a> {
         if !self.calls_made.insert((site, member)) {
             return;
         }
-        let visible = &self.tree.visible[&self.tree.nodes[site.module].owner];
+        let nodes = &self.tree.nodes;
+        let visible = &self.tree.visible[&nodes[site.module].owner];
         self.calls.extend(visible.iter().map(|&owner| (owner, member, site.report)));
         // A trait is used without being named, so it lives if it is in scope here.
         for name in self.trait_names.get(member).cloned().unwrap_or_default() {
             let meaning = self.resolver.name(site.module, name, Namespace::Type);
+            // It lives through the member that rustc reports. What only has the trait's name stays,
+            // since it may hide the trait from a glob.
+            let has_member = |id: &Id| nodes[*id].children.iter().any(|&c| nodes[c].name == member);
+            let is_reported =
+                site.report != Report::Nothing && meaning.targets.iter().any(has_member);
             if !meaning.targets.is_empty() {
-                // Unless rustc saw nothing, the trait lives through the member that is called.
-                let report = if site.report == Report::Nothing { site.report } else { Report::All };
-                self.keep(&meaning, report);
+                self.keep(&meaning, if is_reported { Report::All } else { Report::Nothing });
             }
         }
     }

@@ -5,19 +5,19 @@
 //! every function that is left has the same MIR as before, which shows all its types and callees.
 
 use super::conditions::{Conditions, Flags};
-use super::{PruneLevel, Pruned, by_uses, imports};
-use crate::Options;
+use super::{Attempt, Pruned, imports};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
 use crate::names::tree::{Id, Kind, Tree};
 use crate::rustc::Compiler;
 use crate::rustc::question::Question;
+use crate::syntax::imports::Import;
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::range_of;
 use anyhow::{Error, Result, bail};
 use std::collections::HashSet;
 
-pub fn remove<'a>(mut pruned: Pruned<'a>, options: &Options) -> Result<Pruned<'a>> {
+pub(super) fn remove<'a>(mut pruned: Pruned<'a>, attempt: Attempt) -> Result<Pruned<'a>> {
     let (with, compiler) = (&pruned.assembly, &pruned.compiler);
     let Some(refused) = with.refused().next() else { return Ok(pruned) };
     let mut without: Assembly = with.clone();
@@ -29,8 +29,8 @@ pub fn remove<'a>(mut pruned: Pruned<'a>, options: &Options) -> Result<Pruned<'a
     if !is_same_program(with, &without, compiler)? {
         bail!(refusal(with, refused)?);
     }
-    pruned.assembly = by_uses(&without, compiler, PruneLevel::Usual, options)?.unwrap_or(without);
-    remove(pruned, options)
+    pruned.assembly = attempt.by_uses(&without, compiler)?.unwrap_or(without);
+    remove(pruned, attempt)
 }
 
 /// Where the errors end, unless it compiles. One inside a macro belongs to the outermost call.
@@ -54,7 +54,12 @@ fn delete<'a>(assembly: &Assembly<'a>, errors: &[Place]) -> Result<Option<Assemb
     for (&id, tokens) in &lexed {
         let (source, own) = (assembly.source(id), errors.iter().filter(|(owner, _)| *owner == id));
         let offsets: Vec<usize> = own.map(|&(_, offset)| offset).collect();
-        let mut edits: Vec<Edit> = imports::removals(source, tokens, &offsets);
+        let mut edits: Vec<Edit> = imports::removals(
+            source,
+            tokens,
+            &offsets,
+            if id == CrateId::Solution { |_| None } else { placeholder },
+        );
         if edits.is_empty() && id != CrateId::Solution {
             let items = offsets.iter().filter_map(|&offset| item_to_delete(&tree, (id, offset)));
             edits.extend(items.map(|item| source.removal(range_of(tree.nodes[item].tokens))));
@@ -63,6 +68,12 @@ fn delete<'a>(assembly: &Assembly<'a>, errors: &[Place]) -> Result<Option<Assemb
         smaller.edit(id, edits);
     }
     Ok(has_changed.then_some(smaller))
+}
+
+/// Keeps the name of an imported type taken, so that its uses are errors and do not find a namesake.
+fn placeholder(import: &Import) -> Option<String> {
+    let name: &str = import.binding().filter(|name| name.starts_with(char::is_uppercase))?;
+    Some(format!("pub mod {name} {{}}\n"))
 }
 
 fn item_to_delete(tree: &Tree, place: Place) -> Option<Id> {

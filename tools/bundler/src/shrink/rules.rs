@@ -23,7 +23,7 @@ impl Rule {
     }
 }
 
-pub fn rules(assembly: &Assembly, resolver: &Resolver, level: PruneLevel) -> Vec<Rule> {
+pub(super) fn rules(assembly: &Assembly, resolver: &Resolver, level: PruneLevel) -> Vec<Rule> {
     let nodes = &resolver.tree.nodes;
     let mut rules = Vec::new();
     for (id, node) in nodes.iter().enumerate() {

@@ -129,10 +129,8 @@ fn marked<'a>(assembly: &'a Assembly, tree: &Tree, mut changes: Changes) -> Resu
     let own = head.rev().find(|token| token.attribute() == "recursion_limit");
     let limit = own.and_then(|own| own.children.last()?.string_value()?.parse::<usize>().ok());
     let limit: usize = limit.unwrap_or(USUAL_RECURSION_LIMIT).saturating_mul(2);
-    changes
-        .entry(CrateId::Solution)
-        .or_default()
-        .extend(own.map(|own| (own.range(), String::new())));
+    let removal = own.map(|own| (own.range(), String::new()));
+    changes.entry(CrateId::Solution).or_default().extend(removal);
     let start =
         format!("#![recursion_limit = \"{limit}\"] {}", RULE_MACRO.replace("NAME", &rule_macro));
     Question::changed(assembly, &start, changes)
