@@ -89,10 +89,12 @@ impl Bundle {
     }
 
     fn add_libraries(&mut self, assembly: &Assembly, title: &str) -> Result<()> {
-        let home: &str = &assembly.home;
+        let (home, solution) = (&assembly.home, assembly.source(CrateId::Solution));
         let heading: String = comment(&format!("LIBRARY CODE. {title} {CONTENTS}"));
-        self.source
-            .push_str(&format!("\n{RULE}\n{heading}{RULE}\n\n#[allow(warnings)]\nmod {home} {{\n"));
+        // The imports that give the solution its crates.
+        let imports: &str = &solution.text()[solution.end_of_file()..];
+        self.source.push_str(&format!("\n{RULE}\n{heading}{RULE}\n{imports}"));
+        self.source.push_str(&format!("\n#[allow(warnings)]\nmod {home} {{\n"));
         let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
         for id in assembly.libraries() {
             let (krate, start) = (assembly.krate(id), self.text().len());
@@ -158,10 +160,11 @@ pub fn emit(
         bundle.source.push_str(&format!("\n{RULE}\n// THE SOLUTION\n{RULE}\n"));
     }
     let start: usize = bundle.text().len();
-    bundle.source.push_slice(solution, head..solution.text().len());
-    bundle.source.push_str(if solution.text().ends_with('\n') { "" } else { "\n" });
+    bundle.source.push_slice(solution, head..solution.end_of_file());
+    bundle.source.push_str(if bundle.text().ends_with('\n') { "" } else { "\n" });
     bundle.add_section(assembly, CrateId::Solution, start);
-    if !comes_last && assembly.libraries().next().is_some() {
+    let has_imports: bool = solution.end_of_file() < solution.text().len();
+    if !comes_last && (has_imports || assembly.libraries().next().is_some()) {
         bundle.add_libraries(assembly, "The solution ends here.")?;
     }
     bundle.source.push_str(&format!("{LAST_LINE}\n"));

@@ -166,8 +166,9 @@ impl Loader<'_> {
 
     fn read_text(&mut self, file: &Path) -> Result<String> {
         self.admit(file)?;
-        // The compiler reads CRLF as LF too, also inside strings. A lone CR is no line end to it.
-        let text: String = text::read(file)?.replace("\r\n", "\n");
+        // The compiler reads CRLF as LF too, also inside strings. A lone CR is no line end to it, but
+        // would become one in the judge's form.
+        let text: String = text::read(file)?.replace("\r\n", "\n").replace('\r', " ");
         Ok(text::ending_in_newline(text))
     }
 

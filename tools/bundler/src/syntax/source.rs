@@ -64,6 +64,12 @@ impl Source {
         Some(&self.marks[after.checked_sub(1)?].1)
     }
 
+    /// Where the text starts that was added after the end of the file.
+    pub fn end_of_file(&self) -> usize {
+        let last: Option<&Origin> = self.origin(self.text.len());
+        self.marks.iter().find(|(_, origin)| Some(origin) == last).map_or(0, |(start, _)| *start)
+    }
+
     pub fn has_line(&self, line: &Origin) -> bool {
         self.marks.iter().any(|(_, origin)| origin == line)
     }

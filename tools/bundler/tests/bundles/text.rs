@@ -8,6 +8,7 @@ pub fn trials() -> Vec<Trial> {
     trials![
         the_solution_comes_first_as_written,
         the_bytes_do_not_depend_on_the_run_or_on_how_the_file_was_saved,
+        a_lone_carriage_return_does_not_end_a_comment,
         only_what_is_reached_is_kept,
         library_code_is_the_original_text,
         each_crate_is_credited,
@@ -42,6 +43,13 @@ fn the_bytes_do_not_depend_on_the_run_or_on_how_the_file_was_saved() {
     for saved in [SOLUTION.as_bytes(), crlf.as_bytes(), &utf16] {
         assert!(text(saved) == bundle);
     }
+}
+
+fn a_lone_carriage_return_does_not_end_a_comment() {
+    let solution = "fn main() {\n print!(\"a\"); // \r print!(\"b\");\n print!(\"c\"); }\n";
+    let bundle = bundle_text(solution, Edition::E2021).unwrap();
+    assert_eq!(compile_and_run(&[], &bundle, "").unwrap(), "ac");
+    assert!(!bundle.text().contains('\r'));
 }
 
 fn only_what_is_reached_is_kept() {
