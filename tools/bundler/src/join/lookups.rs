@@ -68,7 +68,7 @@ impl<'a> MacroUse<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Found {
     /// In a way that works in a paste too.
-    AsEver,
+    Unchanged,
     /// It is the crate's own export. Once that is renamed, a macro that it hid would be found.
     InText {
         hides_another: bool,
@@ -164,16 +164,12 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// A helper that has no namesake is the right one, or else the paste does not compile.
     fn warn_of_helper(&mut self, call: &Token, helper: &str) {
-        if standard::is_macro(helper)
-            || self.calls.named.get(helper).is_some_and(|all| all.len() > 1)
-        {
-            let text = format!(
-                "`{}!` calls `{helper}!`, which may be another macro in the paste",
-                call.text
-            );
-            self.changes
-                .warnings
-                .push(self.scopes.assembly.warning(&[(self.top.owner, call.start)], text));
+        let has_namesake: bool = self.calls.named.get(helper).is_some_and(|all| all.len() > 1);
+        if has_namesake || standard::is_macro(helper) {
+            let (name, place) = (call.text, (self.top.owner, call.start));
+            let text =
+                format!("`{name}!` calls `{helper}!`, which may be another macro in the paste");
+            self.changes.warnings.push(self.scopes.assembly.warning(&[place], text));
         }
     }
 
@@ -183,8 +179,8 @@ impl<'w, 'a> Walker<'w, 'a> {
             Some((_, true)) => {
                 Found::InText { hides_another: defined.any(|(_, exported)| !exported) }
             }
-            None => self.macro_use(name).map_or(Found::AsEver, Found::ByMacroUse),
-            Some(_) => Found::AsEver,
+            None => self.macro_use(name).map_or(Found::Unchanged, Found::ByMacroUse),
+            Some(_) => Found::Unchanged,
         }
     }
 
@@ -220,7 +216,7 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// An import holds for a whole module, so it serves only if all the calls there mean one macro.
     fn supply(&mut self, module: Module<'a>, name: &'a str, lookups: &[Lookup<'a>]) {
-        if lookups.iter().all(|lookup| lookup.found == Found::AsEver) {
+        if lookups.iter().all(|lookup| lookup.found == Found::Unchanged) {
             return;
         }
         let has_alias: bool = module.braces.is_none() && self.own(name).is_some();
@@ -238,7 +234,7 @@ impl<'w, 'a> Walker<'w, 'a> {
         }
         for &Lookup { call, is_helper, found } in lookups {
             let needs_path: bool = match found {
-                Found::AsEver => false,
+                Found::Unchanged => false,
                 Found::InText { hides_another } => hides_another || !is_served,
                 Found::ByMacroUse(other) => {
                     // A refusal gives the line of the first path to its crate.
@@ -257,22 +253,18 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     fn import(&mut self, module: Module, keyword: &str, name: &'a str, found: Found) {
         let Some(path) = self.path(name, found) else { return };
-        match self.own(name).filter(|_| matches!(found, Found::InText { .. })) {
-            None => self.changes.import(module, &format!("{keyword} {path};")),
-            Some(export) => {
-                for conditions in &export.conditions {
-                    self.changes.import(
-                        module,
-                        &format!("{conditions}{keyword} {path} as {};", export.written),
-                    );
-                }
-            }
+        let Some(export) = self.own(name).filter(|_| matches!(found, Found::InText { .. })) else {
+            return self.changes.import(module, &format!("{keyword} {path};"));
+        };
+        for conditions in &export.conditions {
+            let import: String = format!("{conditions}{keyword} {path} as {};", export.written);
+            self.changes.import(module, &import);
         }
     }
 
     fn path(&self, name: &'a str, found: Found) -> Option<String> {
         match found {
-            Found::AsEver => None,
+            Found::Unchanged => None,
             Found::InText { .. } => Some(format!("crate::{}", self.own(name)?.renamed)),
             Found::ByMacroUse(other) => {
                 Some(format!("{}::{name}", self.scopes.path(other).join("::")))

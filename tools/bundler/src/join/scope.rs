@@ -83,10 +83,8 @@ impl<'a> Scopes<'a> {
             let modules = find(tokens, |list, index| text_before(list, index) == "mod");
             let imports: Vec<Import> = imports::at_any_depth(tokens);
             let is_taken = |name: &&str| {
-                modules.iter().any(|module| module.text == *name)
-                    || imports
-                        .iter()
-                        .any(|import| brings(import, name) && import.path()[0] != *name)
+                let is_other = |import: &Import| brings(import, name) && import.path()[0] != *name;
+                modules.iter().any(|module| module.text == *name) || imports.iter().any(is_other)
             };
             namesakes.extend(names.iter().copied().filter(is_taken).map(|name| (id, name)));
         }
@@ -114,12 +112,8 @@ impl<'a> Scopes<'a> {
                     _ => calls.writes(expansion, starts_path),
                 }
         };
-        expansion
-            .arguments
-            .iter()
-            .flat_map(|group| find(&group.children, is_crate))
-            .map(|name| name.text)
-            .collect()
+        let names = expansion.arguments.iter().flat_map(|group| find(&group.children, is_crate));
+        names.map(|name| name.text).collect()
     }
 
     pub fn passed_module(&self) -> String {
@@ -182,10 +176,8 @@ impl<'a> Scopes<'a> {
     /// Whether a crate has a macro at its top, of its own or passed on from another.
     pub fn offers_macro(&self, id: CrateId, name: &'a str) -> bool {
         let resolver: &Resolver = (self.resolver)();
-        let top = resolver.tree.roots.get(&id);
-        top.is_some_and(|&top| {
-            !resolver.public_name(top, name, Namespace::Macro).targets.is_empty()
-        })
+        let Some(&top) = resolver.tree.roots.get(&id) else { return false };
+        !resolver.public_name(top, name, Namespace::Macro).targets.is_empty()
     }
 }
 

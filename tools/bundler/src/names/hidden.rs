@@ -6,10 +6,12 @@ use super::calls::Calls;
 use super::header::Header;
 use super::mentions::words;
 use crate::assembly::Place;
+use crate::crates::CrateId;
 use crate::syntax::imports::{self, Import};
 use crate::syntax::macros::defined_at;
-use crate::syntax::tokens::{Kind, Token, find, is_macro_call, text_at, text_before};
+use crate::syntax::tokens::{Kind, Token, find, is_macro_call, range_of, text_at, text_before};
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::mem::replace;
 
 /// Attributes that give an item an effect without anything naming it.
 const LINKED: [&str; 6] =
@@ -49,7 +51,7 @@ enum Level {
 
 /// Where the tokens that are being scanned stand.
 #[derive(Clone, Copy)]
-struct Spot<'s> {
+struct Context<'s> {
     level: Level,
     in_macro: bool,
     /// The types that the enclosing blocks declare.
@@ -57,19 +59,15 @@ struct Spot<'s> {
 }
 
 impl<'a> Hidden<'a> {
-    pub fn in_item(
-        tokens: &'a [Token<'a>],
-        place: Place,
-        is_call: bool,
-        calls: &Calls<'a>,
-    ) -> Self {
+    pub fn of(tokens: &'a [Token<'a>], owner: CrateId, is_call: bool, calls: &Calls<'a>) -> Self {
+        let place: Place = (owner, range_of(tokens).start);
         let mut scanner = Scanner { calls, place, found: Self::default(), state: State::default() };
         let level = if is_call { Level::Module } else { Level::Body };
-        scanner.scan(tokens, Spot { level, in_macro: false, types: &[] });
+        scanner.scan(tokens, Context { level, in_macro: false, types: &[] });
         scanner.follow_arguments(level);
 
         let Scanner { mut found, state, .. } = scanner;
-        let passed: Vec<&str> = found.passed_words();
+        let passed: BTreeSet<&str> = found.passed_words();
         found.members.extend(&passed);
         if state.names_items || (state.has_used_bound && state.has_repeated) {
             found.names.extend(state.passed_names);
@@ -80,11 +78,8 @@ impl<'a> Hidden<'a> {
         found
     }
 
-    pub fn passed_words(&self) -> Vec<&'a str> {
-        let mut passed: Vec<&str> = self.passed.iter().flat_map(|tokens| words(tokens)).collect();
-        passed.sort_unstable();
-        passed.dedup();
-        passed
+    pub fn passed_words(&self) -> BTreeSet<&'a str> {
+        self.passed.iter().flat_map(|tokens| words(tokens)).collect()
     }
 }
 
@@ -115,12 +110,12 @@ struct State<'a> {
 }
 
 impl<'a> Scanner<'_, 'a> {
-    fn scan(&mut self, tokens: &'a [Token<'a>], outer: Spot) {
+    fn scan(&mut self, tokens: &'a [Token<'a>], outer: Context) {
         let is_type =
             |pair: &&[Token]| matches!(pair[0].text, "struct" | "enum" | "union" | "trait");
         let own = tokens.windows(2).filter(is_type).map(|pair| pair[1].text);
         let types: Vec<&str> = outer.types.iter().copied().chain(own).collect();
-        let spot = Spot { types: &types, ..outer };
+        let context = Context { types: &types, ..outer };
 
         for (index, token) in tokens.iter().enumerate() {
             match token.text {
@@ -128,11 +123,11 @@ impl<'a> Scanner<'_, 'a> {
                     self.found.is_linked |=
                         words(&token.children).iter().any(|w| LINKED.contains(w));
                 }
-                _ if token.is_group() => self.group(tokens, index, spot),
-                "impl" => self.implementation(tokens, index, spot),
+                _ if token.is_group() => self.group(tokens, index, context),
+                "impl" => self.implementation(tokens, index, context),
                 "::" => self.found.completes_paths |= is_open_path(tokens, index),
-                "use" if spot.in_macro => {
-                    self.found.has_own_scopes |= opens_scope(tokens, index, spot)
+                "use" if context.in_macro => {
+                    self.found.has_own_scopes |= opens_scope(tokens, index, context)
                 }
                 "macro_rules" => match defined_at(tokens, index) {
                     Some(name) if !name.starts_with('$') => self.found.macros.push(name),
@@ -140,33 +135,33 @@ impl<'a> Scanner<'_, 'a> {
                 },
                 "struct" | "enum" | "union" | "trait" | "type" | "const" | "static" | "fn"
                 | "mod" => {
-                    self.declaration(tokens, index, spot.level);
+                    self.declaration(tokens, index, context.level);
                 }
                 _ => {}
             }
         }
     }
 
-    fn group(&mut self, tokens: &'a [Token<'a>], index: usize, mut spot: Spot) {
+    fn group(&mut self, tokens: &'a [Token<'a>], index: usize, mut context: Context) {
         let group: &Token = &tokens[index];
         let [before, two_before, three_before] =
             [1, 2, 3].map(|n| text_at(tokens, index.wrapping_sub(n)));
         if before == "!" && is_call(tokens, index.wrapping_sub(2)) {
-            return self.call(&tokens[index - 2], group, spot);
+            return self.call(&tokens[index - 2], group, context);
         }
         // An `impl` first in parentheses is a type, and hides nothing.
-        let is_type_list = group.kind != Kind::Braces && before != "$" && !spot.in_macro;
+        let is_type_list = group.kind != Kind::Braces && before != "$" && !context.in_macro;
         let skipped = usize::from(is_type_list && text_at(&group.children, 0) == "impl");
         let holds_items =
             matches!(before, "$" | "extern") || matches!(two_before, "mod" | "extern");
-        if !holds_items && spot.level == Level::Module {
-            spot.level = Level::Body;
+        if !holds_items && context.level == Level::Module {
+            context.level = Level::Body;
         }
-        spot.in_macro |= three_before == "macro_rules";
-        self.scan(&group.children[skipped..], spot);
+        context.in_macro |= three_before == "macro_rules";
+        self.scan(&group.children[skipped..], context);
     }
 
-    fn implementation(&mut self, tokens: &'a [Token<'a>], keyword: usize, spot: Spot) {
+    fn implementation(&mut self, tokens: &'a [Token<'a>], keyword: usize, context: Context) {
         let before: &str = text_before(tokens, keyword);
         let is_a_type =
             matches!(before, "->" | ":" | "&" | "mut" | "<" | "=") || before.starts_with('\'');
@@ -178,9 +173,11 @@ impl<'a> Scanner<'_, 'a> {
         let is_body = |next: &Token| next.kind == Kind::Braces || next.text.starts_with('$');
         let is_whole: bool = !header.trait_.is_empty() && !header.self_type.is_empty();
         self.found.is_linked |=
-            spot.in_macro && !is_whole && !tokens[keyword..].iter().any(is_body);
+            context.in_macro && !is_whole && !tokens[keyword..].iter().any(is_body);
         self.found.traits.push(header.trait_);
-        if !names_one_of(header.trait_, spot.types) && !names_one_of(header.self_type, spot.types) {
+        if !names_one_of(header.trait_, context.types)
+            && !names_one_of(header.self_type, context.types)
+        {
             self.found.impls.push(header);
         }
     }
@@ -207,29 +204,26 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
-    fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, spot: Spot) {
+    fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, context: Context) {
         let is_known: bool = self.calls.named.contains_key(name.name());
         let is_std = matches!(name.text, "thread_local" | "compile_error");
-        let is_unknown_item = spot.level == Level::Module && !is_known && !is_std;
+        let is_unknown_item = context.level == Level::Module && !is_known && !is_std;
         if is_known || is_unknown_item || name.kind != Kind::Word || name.text == "thread_local" {
             self.found.passed.push(&arguments.children);
-            let is_name = |list: &[Token], index: usize| {
-                list[index].kind == Kind::Word
-                    && spot.level != Level::Body
-                    && !matches!(text_before(list, index), "::" | ".")
-            };
-            self.state
-                .passed_names
-                .extend(find(&arguments.children, is_name).into_iter().map(Token::name));
+            let names = find(&arguments.children, |list, index| {
+                list[index].kind == Kind::Word && !matches!(text_before(list, index), "::" | ".")
+            });
+            let names = names.into_iter().filter(|_| context.level != Level::Body);
+            self.state.passed_names.extend(names.map(Token::name));
         }
-        self.follow(name.name(), &arguments.children, spot.level);
+        self.follow(name.name(), &arguments.children, context.level);
         self.state.calls_arguments |= name.kind != Kind::Word;
         if is_unknown_item {
             self.found.impls.push(Header::default());
             self.state.names_items = true;
         }
-        let level = if spot.level == Level::Body { Level::Body } else { Level::Arguments };
-        self.scan(&arguments.children, Spot { level, in_macro: true, ..spot });
+        let level = if context.level == Level::Body { Level::Body } else { Level::Arguments };
+        self.scan(&arguments.children, Context { level, in_macro: true, ..context });
     }
 
     /// Scans what a macro expands to, if the bundle defines it.
@@ -239,13 +233,11 @@ impl<'a> Scanner<'_, 'a> {
             self.state.has_repeated |= level != Level::Body;
             return;
         }
-        for found in self.calls.in_scope(name, self.place) {
-            for rule in
-                found.definition.body.children.windows(3).filter(|rule| rule[1].text == "=>")
-            {
-                let outer =
-                    std::mem::replace(&mut self.state.bound, bind(&rule[0].children, arguments));
-                self.scan(&rule[2].children, Spot { level, in_macro: true, types: &[] });
+        let macros = self.calls.in_scope(name, self.place).into_iter();
+        for rule in macros.flat_map(|found| found.definition.body.children.windows(3)) {
+            if let [pattern, Token { text: "=>", .. }, body] = rule {
+                let outer = replace(&mut self.state.bound, bind(&pattern.children, arguments));
+                self.scan(&body.children, Context { level, in_macro: true, types: &[] });
                 self.state.bound = outer;
             }
         }
@@ -271,12 +263,12 @@ fn is_open_path(tokens: &[Token], index: usize) -> bool {
 }
 
 /// Whether the `use` at `index` may bring in a name that matters outside its block.
-fn opens_scope(tokens: &[Token], index: usize, spot: Spot) -> bool {
+fn opens_scope(tokens: &[Token], index: usize, context: Context) -> bool {
     let is_std = |import: &Import| {
         matches!(import.path()[..], ["std" | "core" | "alloc", ..] | ["", "std" | "core", ..])
     };
     let is_all_std = imports::parse(tokens, index).is_some_and(|(all, _)| all.iter().all(is_std));
-    text_at(tokens, index + 1) != "<" && !(is_all_std && spot.level == Level::Body)
+    text_at(tokens, index + 1) != "<" && !(is_all_std && context.level == Level::Body)
 }
 
 /// Whether a trait or type is sure to name one of `types`.

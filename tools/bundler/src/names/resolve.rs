@@ -4,16 +4,16 @@ use super::mentions::ANY_MODULE;
 use super::tree::{Id, Kind, Namespace, Node, ROOT, Tree};
 use crate::syntax::imports::Import;
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// A name that nothing declares, so that only a glob from outside the bundle can supply it.
 pub const UNLISTED: &str = "*";
 
 #[derive(Clone, Default)]
 pub struct Meaning {
-    pub targets: Vec<Id>,
+    pub targets: BTreeSet<Id>,
     /// The modules and imports on the way.
-    pub via: Vec<Id>,
+    pub via: BTreeSet<Id>,
     /// Whether it leads out of the bundle: to std, or to a local name.
     pub is_foreign: bool,
     /// Whether a glob from outside the bundle may supply it.
@@ -34,14 +34,6 @@ impl Meaning {
         self.may_be_foreign |= other.may_be_foreign;
         self.is_guessed |= other.is_guessed;
     }
-
-    fn without_repeats(mut self) -> Self {
-        for ids in [&mut self.targets, &mut self.via] {
-            ids.sort_unstable();
-            ids.dedup();
-        }
-        self
-    }
 }
 
 pub struct Resolver<'a> {
@@ -49,10 +41,10 @@ pub struct Resolver<'a> {
     modules: Vec<Id>,
     declared: HashSet<&'a str>,
     /// The modules and enums that each glob opens. It has none if it leads out of the bundle.
-    opened: HashMap<Id, Vec<Id>>,
+    opened: HashMap<Id, BTreeSet<Id>>,
     /// Each import is followed once. Meanwhile it means nothing, so that cycles end.
     followed: RefCell<HashMap<(Id, Namespace), Meaning>>,
-    guessed: RefCell<HashMap<(Id, &'a str, Namespace), Meaning>>,
+    guessed: RefCell<HashMap<(Id, String, Namespace), Meaning>>,
 }
 
 /// One name on its way through the globs.
@@ -75,7 +67,7 @@ impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
         let is_module = |&id: &Id| matches!(tree.nodes[id].kind, Kind::Module);
         let variants = tree.nodes.iter().flat_map(|node| match &node.kind {
-            Kind::Enum { variants } => &variants[..],
+            Kind::Enum(variants) => &variants[..],
             _ => &[],
         });
         let names = tree.names.keys().map(|(_, name)| name).chain(variants).chain([&UNLISTED]);
@@ -93,19 +85,15 @@ impl<'a> Resolver<'a> {
             let open = |glob: Id| {
                 let mut meaning = resolver.import(glob, Namespace::Type);
                 meaning.targets.extend(resolver.opened.get(&glob).into_iter().flatten());
-                (glob, meaning.without_repeats().targets)
+                (glob, meaning.targets)
             };
-            let opened: HashMap<Id, Vec<Id>> =
+            let opened: HashMap<Id, BTreeSet<Id>> =
                 (0..tree.nodes.len()).filter(is_glob).map(open).collect();
             if opened == resolver.opened {
                 return resolver;
             }
-            resolver = Self {
-                opened,
-                followed: RefCell::default(),
-                guessed: RefCell::default(),
-                ..resolver
-            };
+            (resolver.opened, resolver.followed, resolver.guessed) =
+                (opened, RefCell::default(), RefCell::default());
         }
     }
 
@@ -118,7 +106,7 @@ impl<'a> Resolver<'a> {
         }
         self.followed.borrow_mut().insert((id, namespace), Meaning::default());
         let path = import.path();
-        let mut meaning = self.path(*module, &path, namespace).without_repeats();
+        let mut meaning = self.path(*module, &path, namespace);
         // `use name;` passes a macro on, and is nothing in the other namespaces.
         meaning.is_foreign &=
             !matches!(path[..], [name] if self.tree.macros.contains_key(&(*owner, name)));
@@ -126,14 +114,12 @@ impl<'a> Resolver<'a> {
         meaning
     }
 
-    pub fn path(&self, module: Id, path: &[&'a str], namespace: Namespace) -> Meaning {
+    pub fn path(&self, module: Id, path: &[&str], namespace: Namespace) -> Meaning {
         let nodes = &self.tree.nodes;
-        let absolute = match path {
-            ["", name, ..] => self.tree.crates.get(&(nodes[module].owner, *name)),
-            _ => None,
-        };
+        let krate = |name: &str| self.tree.dependency(nodes[module].owner, name);
+        let absolute: Option<Id> = if let ["", name, ..] = path { krate(name) } else { None };
         let mut meaning =
-            Meaning { targets: vec![*absolute.unwrap_or(&module)], ..Meaning::default() };
+            Meaning { targets: [absolute.unwrap_or(module)].into(), ..Meaning::default() };
         for (index, &segment) in path.iter().enumerate().skip(absolute.map_or(0, |_| 2)) {
             let namespace = if index + 1 == path.len() { namespace } else { Namespace::Type };
             let is_anywhere = index > 0 && path[index - 1] == ANY_MODULE;
@@ -141,15 +127,17 @@ impl<'a> Resolver<'a> {
             meaning.may_be_foreign &= meaning.targets.is_empty();
             for id in std::mem::take(&mut meaning.targets) {
                 if !matches!(nodes[id].kind, Kind::Module) {
-                    meaning.targets.push(id);
+                    meaning.targets.insert(id);
                     continue;
                 }
-                meaning.via.push(id);
+                meaning.via.insert(id);
                 match segment {
-                    "crate" | "$crate" => meaning.targets.push(self.tree.top_of(nodes[id].owner)),
-                    "self" | ANY_MODULE => meaning.targets.push(id),
+                    "crate" | "$crate" => {
+                        meaning.targets.extend([self.tree.top_of(nodes[id].owner)])
+                    }
+                    "self" | ANY_MODULE => meaning.targets.extend([id]),
                     "super" => {
-                        meaning.targets.push(nodes[id].module);
+                        meaning.targets.insert(nodes[id].module);
                         // The path may stand in a module that the tree does not know.
                         meaning.targets.extend(self.tree.open_modules.get(&id));
                     }
@@ -162,46 +150,43 @@ impl<'a> Resolver<'a> {
                 meaning.targets.extend(macros.into_iter().flatten());
             }
             if index == 0 && namespace == Namespace::Type && meaning.targets.is_empty() {
-                meaning.targets.extend(self.tree.crates.get(&(nodes[module].owner, segment)));
+                meaning.targets.extend(krate(segment));
             }
             meaning.is_foreign |= index == 0 && meaning.targets.is_empty();
-            meaning = meaning.without_repeats();
         }
         meaning
     }
 
     /// What a module declares or imports under a name.
-    pub fn name(&self, module: Id, name: &'a str, namespace: Namespace) -> Meaning {
+    pub fn name(&self, module: Id, name: &str, namespace: Namespace) -> Meaning {
         self.look_up(module, true, &mut Lookup::new(name, namespace))
     }
 
     /// The same, as seen from another crate.
-    pub fn public_name(&self, module: Id, name: &'a str, namespace: Namespace) -> Meaning {
+    pub fn public_name(&self, module: Id, name: &str, namespace: Namespace) -> Meaning {
         self.look_up(module, false, &mut Lookup::new(name, namespace))
     }
 
     /// What a name means in any module that code in `from` could import it from.
-    fn anywhere(&self, from: Id, name: &'a str, namespace: Namespace) -> Meaning {
+    fn anywhere(&self, from: Id, name: &str, namespace: Namespace) -> Meaning {
         let mut meaning = Meaning { is_guessed: true, may_be_foreign: true, ..Meaning::default() };
         if !self.declared.contains(name) {
             return meaning;
         }
-        if let Some(known) = self.guessed.borrow().get(&(from, name, namespace)) {
+        if let Some(known) = self.guessed.borrow().get(&(from, name.to_owned(), namespace)) {
             return known.clone();
         }
         let visible = &self.tree.visible[&self.tree.nodes[from].owner];
         let mut lookup = Lookup { is_guess: true, ..Lookup::new(name, namespace) };
-        for &module in
-            self.modules.iter().filter(|&&id| visible.contains(&self.tree.nodes[id].owner))
-        {
+        let is_visible = |id: &&Id| visible.contains(&self.tree.nodes[**id].owner);
+        for &module in self.modules.iter().filter(is_visible) {
             meaning.absorb(self.look_up(module, self.is_within(from, module), &mut lookup));
         }
-        let meaning = meaning.without_repeats();
-        self.guessed.borrow_mut().insert((from, name, namespace), meaning.clone());
+        self.guessed.borrow_mut().insert((from, name.to_owned(), namespace), meaning.clone());
         meaning
     }
 
-    fn look_up(&self, module: Id, sees_all: bool, lookup: &mut Lookup<'a>) -> Meaning {
+    fn look_up(&self, module: Id, sees_all: bool, lookup: &mut Lookup) -> Meaning {
         if let Some(known) = lookup.searched.get(&(module, sees_all)) {
             return known.clone();
         }
@@ -211,12 +196,11 @@ impl<'a> Resolver<'a> {
             let guess = self.anywhere(module, lookup.name, lookup.namespace);
             meaning.absorb(Meaning { is_guessed: meaning.targets.is_empty(), ..guess });
         }
-        let meaning = meaning.without_repeats();
         lookup.searched.insert((module, sees_all), meaning.clone());
         meaning
     }
 
-    fn search(&self, module: Id, sees_all: bool, lookup: &mut Lookup<'a>) -> Meaning {
+    fn search(&self, module: Id, sees_all: bool, lookup: &mut Lookup) -> Meaning {
         let (nodes, name, namespace) = (&self.tree.nodes, lookup.name, lookup.namespace);
         let mut meaning = Meaning::default();
         let mut hides_globs = false;
@@ -229,11 +213,11 @@ impl<'a> Resolver<'a> {
             if matches!(nodes[id].kind, Kind::Import(_)) {
                 let imported = self.import(id, namespace);
                 if imported.is_found() {
-                    meaning.via.push(id);
+                    meaning.via.insert(id);
                     meaning.absorb(imported);
                 }
             } else if declared.is_some() || namespace != Namespace::Macro {
-                meaning.targets.push(id);
+                meaning.targets.insert(id);
                 hides_globs |= declared.is_some() && !nodes[id].is_conditional();
             }
         }
@@ -247,11 +231,8 @@ impl<'a> Resolver<'a> {
         let globs = self.tree.globs.get(&module).into_iter().flatten();
         for &glob in globs.filter(|&&glob| sees_all || nodes[glob].is_public) {
             // A glob inside a function comes before the module's own names.
-            let Some(opened) =
-                self.opened.get(&glob).filter(|_| !hides_globs || self.tree.is_inner(glob))
-            else {
-                continue;
-            };
+            let is_open: bool = !hides_globs || self.tree.is_inner(glob);
+            let Some(opened) = self.opened.get(&glob).filter(|_| is_open) else { continue };
             let mut found = Meaning { may_be_foreign: opened.is_empty(), ..Meaning::default() };
             for &opened in opened {
                 match &nodes[opened].kind {
@@ -259,9 +240,9 @@ impl<'a> Resolver<'a> {
                     Kind::Module => {
                         found.absorb(self.look_up(opened, self.is_within(module, opened), lookup))
                     }
-                    Kind::Enum { variants } if !variants.contains(&name) => {}
+                    Kind::Enum(variants) if !variants.contains(&name) => {}
                     Kind::MacroCall if nodes[opened].hidden.names.contains(&name) => {
-                        found.targets.push(opened)
+                        found.targets.insert(opened);
                     }
                     _ => found.may_be_foreign = true,
                 }

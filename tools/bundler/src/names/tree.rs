@@ -38,9 +38,8 @@ pub enum Kind<'a> {
     Impl,
     /// A function or constant of a trait or impl.
     Member,
-    Enum {
-        variants: Vec<&'a str>,
-    },
+    /// With the words in its braces.
+    Enum(Vec<&'a str>),
     Alias,
     Named,
     /// `macro_rules!`. Its children are its rules.
@@ -67,8 +66,8 @@ pub struct Node<'a> {
     pub children: Vec<Id>,
 }
 
-#[derive(Default)]
 pub struct Tree<'a> {
+    pub assembly: &'a Assembly<'a>,
     pub nodes: Vec<Node<'a>>,
     /// The top module of each crate.
     pub roots: BTreeMap<CrateId, Id>,
@@ -81,15 +80,14 @@ pub struct Tree<'a> {
     pub macros: HashMap<(CrateId, &'a str), Vec<Id>>,
     /// The modules where a name may come from anywhere, since a macro writes imports or modules there.
     pub open_modules: HashSet<Id>,
-    /// The crates that each crate can name anywhere. There are none once the crates are joined.
-    pub crates: HashMap<(CrateId, &'a str), Id>,
-    is_joined: bool,
 }
 
 impl<'a> Tree<'a> {
-    pub fn build(assembly: &'a Assembly, lexed: &'a Lexed<'a>) -> Self {
-        let mut tree =
-            Self { nodes: vec![Node::default()], is_joined: assembly.is_joined, ..Self::default() };
+    pub fn build(assembly: &'a Assembly<'a>, lexed: &'a Lexed<'a>) -> Self {
+        let (roots, names, globs, macros, open_modules) = Default::default();
+        let visible = assembly.ids().map(|id| (id, assembly.visible(id))).collect();
+        let nodes: Vec<Node> = vec![Node::default()];
+        let mut tree = Self { assembly, nodes, roots, visible, names, globs, macros, open_modules };
         let home = tree.add(ROOT, Node { name: &assembly.home, ..Node::default() });
         tree.declare(ROOT, &assembly.home, home, Some(Namespace::Type));
         for (&owner, tokens) in lexed {
@@ -101,14 +99,7 @@ impl<'a> Tree<'a> {
             }
             tree.nodes[root].tokens = tokens;
             tree.roots.insert(owner, root);
-            tree.visible.insert(owner, assembly.visible(owner));
             items(tokens).for_each(|item| tree.add_item(root, item));
-        }
-        for owner in assembly.ids().filter(|_| !assembly.is_joined) {
-            for (name, other) in &assembly.krate(owner).dependencies {
-                tree.crates
-                    .extend(tree.roots.get(other).map(|&root| ((owner, name.as_str()), root)));
-            }
         }
         let calls = Calls::of_definitions(lexed);
         (0..tree.nodes.len()).for_each(|id| tree.add_hidden(id, &calls));
@@ -190,7 +181,13 @@ impl<'a> Tree<'a> {
 
     /// What `crate` means in a crate.
     pub fn top_of(&self, owner: CrateId) -> Id {
-        if self.is_joined { ROOT } else { self.roots[&owner] }
+        if self.assembly.is_joined { ROOT } else { self.roots[&owner] }
+    }
+
+    /// The crate that another one can name anywhere. There are none once the crates are joined.
+    pub fn dependency(&self, owner: CrateId, name: &str) -> Option<Id> {
+        let other: &CrateId = self.assembly.krate(owner).dependencies.get(name)?;
+        self.roots.get(other).copied().filter(|_| !self.assembly.is_joined)
     }
 
     /// The module that has these braces, or the top of the crate.
@@ -215,11 +212,10 @@ impl<'a> Tree<'a> {
         let Node { ref kind, owner, parent, module, tokens, .. } = self.nodes[id];
         let is_call = match kind {
             Kind::MacroCall => true,
-            Kind::Member | Kind::Enum { .. } | Kind::Alias | Kind::Named | Kind::Unnamed => false,
+            Kind::Member | Kind::Enum(_) | Kind::Alias | Kind::Named | Kind::Unnamed => false,
             _ => return,
         };
-        let hidden =
-            Hidden::in_item(tokens, (owner, tokens::range_of(tokens).start), is_call, calls);
+        let hidden = Hidden::of(tokens, owner, is_call, calls);
         if parent == module {
             hidden.names.iter().for_each(|name| self.declare(module, name, id, None));
         }
@@ -271,6 +267,14 @@ impl<'a> Node<'a> {
         if let Kind::Import(import) = &self.kind { Some(import) } else { None }
     }
 
+    /// The members of a trait or impl that it may define.
+    pub fn member_names(&self) -> &[&'a str] {
+        match self.kind {
+            Kind::Member => std::slice::from_ref(&self.name),
+            _ => &self.hidden.members,
+        }
+    }
+
     pub fn impl_header(&self) -> Option<Header<'a>> {
         let keyword: usize = self.tokens.iter().position(|token| token.text == "impl")?;
         matches!(self.kind, Kind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
@@ -289,7 +293,7 @@ fn classify<'a>(item: Item<'a, 'a>, is_library: bool) -> (Kind<'a>, &'static [Na
         "use" => (Kind::Use, &[]),
         "trait" if is_library => (Kind::Trait, &[Type]),
         "impl" if is_library => (Kind::Impl, &[]),
-        "enum" => (Kind::Enum { variants: item.body().iter().map(Token::name).collect() }, &[Type]),
+        "enum" => (Kind::Enum(item.body().iter().map(Token::name).collect()), &[Type]),
         "type" => (Kind::Alias, &[Type]),
         "struct" if ends_in_semicolon => (Kind::Named, &[Type, Value]),
         "struct" | "union" | "trait" => (Kind::Named, &[Type]),

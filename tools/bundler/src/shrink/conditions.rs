@@ -6,7 +6,8 @@ use crate::crates::CrateId;
 use crate::rustc::question::Changes;
 use crate::syntax::items::{Item, items};
 use crate::syntax::tokens::{
-    Kind, Token, comma_separated, find, is_macro_call, range_of, text_at, text_before, walk,
+    Kind, Token, comma_separated, find, is_macro_call, range_of, spelled, text_at, text_before,
+    walk,
 };
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -70,7 +71,7 @@ impl Conditions {
         if let [Token { text: "all" | "any" | "not", .. }, list] = predicate {
             return comma_separated(&list.children).for_each(|inner| self.add(id, inner, which));
         }
-        let spelled: String = spelled(predicate);
+        let spelled: String = spelled(predicate).replace('"', "");
         let (name, wrapper) = match spelled.split_once('=').unwrap_or(("", &spelled)) {
             ("", "true" | "false") => return,
             // Code for two systems does not compile for both at once, or for neither.
@@ -132,8 +133,4 @@ fn self_contained(body: &[Token], is_module: bool) -> Vec<Range<usize>> {
         }
     }
     ranges
-}
-
-fn spelled(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| token.text.trim_matches('"')).collect()
 }

@@ -124,7 +124,7 @@ impl<'a> Attempt<'_> {
     fn by_names(self, whole: &Assembly<'a>) -> Result<Assembly<'a>> {
         let lexed = whole.lex()?;
         let tree = Tree::build(whole, &lexed);
-        Ok(cut::cut(whole, &tree, &reach::reach(whole, &tree, self, &Uses::default())))
+        Ok(cut::cut(whole, &tree, &reach::reach(&tree, self, &Uses::default())))
     }
 
     /// There is no answer unless rustc compiles the program both before and after.
@@ -139,8 +139,8 @@ impl<'a> Attempt<'_> {
             if named.libraries().next().is_none() || tried.as_ref() == Some(&conditions) {
                 break;
             }
-            if let Some(uses) = uses::ask(named, &tree, rustc, &conditions)? {
-                let smaller = cut::cut(named, &tree, &reach::reach(named, &tree, self, &uses));
+            if let Some(uses) = uses::ask(&tree, rustc, &conditions)? {
+                let smaller = cut::cut(named, &tree, &reach::reach(&tree, self, &uses));
                 return imports::without_unused(&smaller, rustc, which, self.options);
             }
             tried = Some(conditions);

@@ -5,7 +5,7 @@ use crate::names::mentions::{Mentions, rest_of_path, words};
 use crate::names::resolve::Resolver;
 use crate::names::standard;
 use crate::names::tree::{Id, Kind, Namespace};
-use crate::syntax::tokens::{self, Token, is_macro_call, text_at, text_before, walk};
+use crate::syntax::tokens::{self, Token, is_macro_call, spelled, text_at, text_before, walk};
 
 const MAX_ALIASES: usize = 4;
 
@@ -33,25 +33,30 @@ impl Named {
     }
 }
 
-pub fn names_in<'a>(header: &Header<'a>, resolver: &Resolver<'a>, module: Id) -> Vec<Named> {
+pub fn names_in(header: &Header, resolver: &Resolver, module: Id) -> Vec<Named> {
     let reader =
         Reader { parameters: parameters(header.generics), ..Reader::new(resolver, module) };
     let mut names: Vec<Named> = reader.names(header.trait_);
-    // rustc may infer the arguments of one of the bundle's traits from this very impl.
-    if let Some(Named::OneOf(_)) = names.first() {
-        names.truncate(1);
+    // rustc infers the arguments of a trait from its only impl for a type.
+    if let (Some(Named::OneOf(_)), [_, _, ..]) = (names.first(), &names[..]) {
+        let key = |it: &Header| (text_at(it.trait_, 0).to_owned(), spelled(it.self_type));
+        let siblings = resolver.tree.nodes[module].children.iter();
+        let impls = siblings.filter_map(|&id| resolver.tree.nodes[id].impl_header());
+        if impls.filter(|other| key(other) == key(header)).count() < 2 {
+            names.truncate(1);
+        }
     }
     names.extend(reader.names(header.self_type));
     names
 }
 
 /// The trait that an impl is of, if that has to be one of the bundle's.
-pub fn trait_of<'a>(header: &Header<'a>, resolver: &Resolver<'a>, module: Id) -> Option<Vec<Id>> {
+pub fn trait_of(header: &Header, resolver: &Resolver, module: Id) -> Option<Vec<Id>> {
     Reader::new(resolver, module).names(header.trait_).first()?.certain()
 }
 
 /// The types that a macro could put into a header from its arguments.
-pub fn types_in<'a>(arguments: &[Token<'a>], resolver: &Resolver<'a>, module: Id) -> Vec<Named> {
+pub fn types_in(arguments: &[Token], resolver: &Resolver, module: Id) -> Vec<Named> {
     let reader = Reader::new(resolver, module);
     let mut names: Vec<Named> = Vec::new();
     walk(arguments, &mut |list, index| {

@@ -6,34 +6,25 @@
 use super::rules::{Rule, rules};
 use super::uses::{Report, Uses};
 use super::{Attempt, PruneLevel};
-use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use crate::names::mentions::{ANY_MODULE, Mention, Usage};
 use crate::names::resolve::{Meaning, Resolver, UNLISTED};
-use crate::names::tree::{Id, Kind, NAMESPACES, Namespace, Tree};
+use crate::names::tree::{Id, Kind, NAMESPACES, Namespace, Node, Tree};
 use crate::syntax::tokens::range_of;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Tells for each node whether it lives.
-pub(super) fn reach(assembly: &Assembly, tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
+pub(super) fn reach(tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
     let Attempt { level, options } = attempt;
     let keeps_own: bool = level == PruneLevel::OwnCratesWhole && uses.seen.is_empty();
     let resolver = &Resolver::new(tree);
-    let mut rules: Vec<Rule> = rules(assembly, resolver, level);
-    rules.extend(uses.edges.iter().map(|&(user, used)| Rule::after(used, vec![vec![user]])));
-    // `Trait::member` is reported as the member alone, so nothing else may keep its trait.
-    let of_traits = uses
-        .by_macros
-        .iter()
-        .filter(|&&id| matches!(tree.nodes[tree.nodes[id].parent].kind, Kind::Trait));
-    rules.extend(of_traits.map(|&node| Rule { node, needs: Vec::new(), needs_call: true }));
     let (trait_names, foreign_names) = names_of_traits(resolver);
     let mut search = Search {
         tree,
         resolver,
         level,
         uses,
-        rules,
+        rules: rules(resolver, uses, level),
         live: vec![false; tree.nodes.len()],
         pending: Vec::new(),
         queued: HashSet::new(),
@@ -44,11 +35,9 @@ pub(super) fn reach(assembly: &Assembly, tree: &Tree, attempt: Attempt, uses: &U
         foreign_names,
     };
     for (id, node) in tree.nodes.iter().enumerate() {
-        let krate = assembly.krate(node.owner);
-        if node.owner == CrateId::Solution
-            || options.keeps(krate)
-            || (keeps_own && krate.is_users())
-        {
+        let krate = tree.assembly.krate(node.owner);
+        let is_whole: bool = options.keeps(krate) || (keeps_own && krate.is_users());
+        if is_whole || node.owner == CrateId::Solution {
             search.mark(id);
         }
     }
@@ -85,6 +74,10 @@ struct Site {
 impl Site {
     fn at_most(self, report: Report) -> Self {
         Self { report: self.report.min(report), ..self }
+    }
+
+    fn for_usage(self, usage: Usage) -> Self {
+        if usage == Usage::Passed { self.at_most(Report::InMacro) } else { self }
     }
 }
 
@@ -139,13 +132,12 @@ impl<'a> Search<'a> {
             Kind::Module | Kind::Use | Kind::Macro => {}
             _ => self.enter(site.module),
         }
-        let site_of =
-            |usage| if usage == Usage::Passed { site.at_most(Report::InMacro) } else { site };
-        node.mentions
-            .paths
-            .iter()
-            .for_each(|mention| self.mention(mention, site_of(mention.usage)));
-        node.mentions.members.iter().for_each(|&(name, usage)| self.call(name, site_of(usage)));
+        for mention in &node.mentions.paths {
+            self.mention(mention, site.for_usage(mention.usage));
+        }
+        for &(member, usage) in &node.mentions.members {
+            self.call(member, site.for_usage(usage));
+        }
     }
 
     /// Keeps every import from outside the bundle that is in scope: any may be a trait in use.
@@ -156,9 +148,10 @@ impl<'a> Search<'a> {
         for name in self.foreign_names.clone().into_iter().chain([UNLISTED]) {
             let meaning = self.resolver.name(module, name, Namespace::Type);
             if meaning.is_foreign || (meaning.may_be_foreign && meaning.targets.is_empty()) {
-                let is_import = |id: &Id| self.tree.nodes[*id].import().is_some();
-                let imports: Vec<Id> = meaning.via.into_iter().filter(is_import).collect();
-                imports.into_iter().for_each(|id| self.mark(id));
+                let tree: &Tree = self.tree;
+                let imports =
+                    meaning.via.into_iter().filter(|&id| tree.nodes[id].import().is_some());
+                imports.for_each(|id| self.mark(id));
             }
         }
     }
@@ -182,10 +175,8 @@ impl<'a> Search<'a> {
             }
             self.keep(&meaning, site.report);
             if namespace == Namespace::Macro && *usage != Usage::Import {
-                meaning
-                    .targets
-                    .iter()
-                    .for_each(|&id| self.expand(id, site.at_most(Report::InMacro)));
+                let inside: Site = site.at_most(Report::InMacro);
+                meaning.targets.iter().for_each(|&id| self.expand(id, inside));
             }
         }
     }
@@ -266,24 +257,17 @@ fn names_of_traits<'a>(
                 foreign.extend((meaning.is_foreign || is_unlisted).then_some(node.name));
                 (vec![node.name], meaning.targets)
             }
-            Kind::MacroCall => (node.hidden.names.clone(), vec![id]),
-            _ => (vec![node.name], vec![id]),
+            Kind::MacroCall => (node.hidden.names.clone(), [id].into()),
+            _ => (vec![node.name], [id].into()),
         };
         for holder in traits.into_iter().map(|holder| &nodes[holder]) {
-            let mut members: Vec<&str> = Vec::new();
-            if matches!(holder.kind, Kind::Trait) {
-                for member in holder.children.iter().map(|&member| &nodes[member]) {
-                    match member.kind {
-                        Kind::MacroCall => members.extend(&member.hidden.members),
-                        _ => members.push(member.name),
-                    }
-                }
-            } else if holder.hidden.declares_traits {
-                members.extend(&holder.hidden.members);
+            let members: Vec<&Node> = match holder.kind {
+                Kind::Trait => holder.children.iter().map(|&member| &nodes[member]).collect(),
+                _ => holder.hidden.declares_traits.then_some(holder).into_iter().collect(),
+            };
+            for member in members.into_iter().flat_map(Node::member_names) {
+                by_member.entry(*member).or_default().extend(&names);
             }
-            members
-                .into_iter()
-                .for_each(|member| by_member.entry(member).or_default().extend(&names));
         }
     }
     (by_member, foreign)

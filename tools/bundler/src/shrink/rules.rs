@@ -2,7 +2,7 @@
 
 use super::PruneLevel;
 use super::needs::{Named, names_in, trait_of, types_in};
-use crate::assembly::Assembly;
+use super::uses::Uses;
 use crate::crates::CrateId;
 use crate::names::header::Header;
 use crate::names::mentions::Mentions;
@@ -21,51 +21,52 @@ impl Rule {
     pub fn after(node: Id, needs: Vec<Vec<Id>>) -> Self {
         Self { node, needs, needs_call: false }
     }
+
+    fn with(node: Id, other: Id) -> Self {
+        Self::after(node, vec![vec![other]])
+    }
 }
 
-pub(super) fn rules(assembly: &Assembly, resolver: &Resolver, level: PruneLevel) -> Vec<Rule> {
+pub(super) fn rules(resolver: &Resolver, uses: &Uses, level: PruneLevel) -> Vec<Rule> {
     let nodes = &resolver.tree.nodes;
-    let mut rules = Vec::new();
-    for (id, node) in nodes.iter().enumerate() {
-        let hidden = &node.hidden;
+    let mut rules: Vec<Rule> = uses.edges.iter().map(|&(by, used)| Rule::with(used, by)).collect();
+    for (id, node @ Node { hidden, .. }) in nodes.iter().enumerate() {
         // The impls in it stay whole, so their traits have to declare what they define.
         if !hidden.traits.is_empty() {
             let traits: Vec<&[Token]> = [&hidden.traits[..], &hidden.passed].concat();
-            let declared =
-                declarations(resolver, node.module, &traits, &hidden.members).into_iter();
-            rules.extend(declared.map(|member| Rule::after(member, vec![vec![id]])));
+            let declared: Vec<Id> = declarations(resolver, node, &traits, &hidden.members);
+            rules.extend(declared.into_iter().map(|member| Rule::with(member, id)));
         }
         if node.owner == CrateId::Solution {
             continue;
         }
         // A published crate acts only on the programs that use it.
-        let top = assembly
-            .krate(node.owner)
-            .is_published()
-            .then(|| vec![resolver.tree.roots[&node.owner]]);
-        rules.extend(hidden.is_linked.then(|| Rule::after(id, top.into_iter().collect())));
-        rules.extend(
-            hidden.impls.iter().map(|header| Rule::after(id, needs(resolver, node, header, level))),
-        );
-        let lives_with_parent = match node.kind {
-            Kind::Unnamed => true,
-            Kind::MacroCall => {
-                let is_silent = hidden.impls.is_empty() && hidden.names.is_empty();
-                node.parent != node.module
-                    || hidden.has_own_scopes
-                    || (is_silent && hidden.macros.is_empty())
+        let is_published: bool = resolver.tree.assembly.krate(node.owner).is_published();
+        let top: Id =
+            resolver.tree.roots[if is_published { &node.owner } else { &CrateId::Solution }];
+        rules.extend(hidden.is_linked.then(|| Rule::with(id, top)));
+        for header in &hidden.impls {
+            rules.push(Rule::after(id, needs(resolver, node, header, level)));
+        }
+        let is_silent: bool =
+            hidden.impls.is_empty() && hidden.names.is_empty() && hidden.macros.is_empty();
+        match node.kind {
+            Kind::Unnamed => rules.push(Rule::with(id, node.parent)),
+            Kind::MacroCall if node.parent != node.module || hidden.has_own_scopes || is_silent => {
+                rules.push(Rule::with(id, node.parent));
             }
+            // `Trait::member` is reported as the member alone, so nothing else may keep its trait.
             Kind::Member if matches!(nodes[node.parent].kind, Kind::Trait) => {
-                rules.push(Rule { node: id, needs: vec![vec![node.parent]], needs_call: true });
-                false
+                let holder = (!uses.by_macros.contains(&id)).then(|| vec![node.parent]);
+                rules.push(Rule {
+                    node: id,
+                    needs: holder.into_iter().collect(),
+                    needs_call: true,
+                });
             }
-            Kind::Impl => {
-                rules.extend(impl_rules(resolver, id, level));
-                false
-            }
-            _ => false,
-        };
-        rules.extend(lives_with_parent.then(|| Rule::after(id, vec![vec![node.parent]])));
+            Kind::Impl => rules.extend(impl_rules(resolver, id, level)),
+            _ => {}
+        }
     }
     rules
 }
@@ -73,58 +74,45 @@ pub(super) fn rules(assembly: &Assembly, resolver: &Resolver, level: PruneLevel)
 /// A trait's impl lives with the types and traits in its header. An inherent impl lives through
 /// its members.
 fn impl_rules(resolver: &Resolver, id: Id, level: PruneLevel) -> Vec<Rule> {
-    let nodes = &resolver.tree.nodes;
-    let node = &nodes[id];
+    let (nodes, node) = (&resolver.tree.nodes, &resolver.tree.nodes[id]);
     let header: Header = node.impl_header().unwrap_or_default();
     let needs = needs(resolver, node, &header, level);
-    let is_member = |member: &Id| matches!(nodes[*member].kind, Kind::Member);
+    let is_member = |member: Id| matches!(nodes[member].kind, Kind::Member);
     if header.trait_.is_empty() {
-        let by_call =
-            |node: &Id| Rule { node: *node, needs: needs.clone(), needs_call: is_member(node) };
+        let by_call = |&node: &Id| Rule { node, needs: needs.clone(), needs_call: is_member(node) };
         return node.children.iter().map(by_call).collect();
     }
 
     let mut rules = vec![Rule::after(id, needs)];
     let traits: Vec<Id> = trait_of(&header, resolver, node.module).unwrap_or_default();
     for &child in &node.children {
-        let Node { name, hidden, module, .. } = &nodes[child];
-        let names: &[&str] = if is_member(&child) { &[name] } else { &hidden.members };
-        let declared: Vec<Id> = declarations(resolver, *module, &[header.trait_], names);
+        let declared = declarations(resolver, node, &[header.trait_], nodes[child].member_names());
         let is_declared = |holder: &Id| declared.iter().any(|&id| nodes[id].parent == *holder);
-        if is_member(&child) && !traits.is_empty() && traits.iter().all(is_declared) {
+        if is_member(child) && !traits.is_empty() && traits.iter().all(is_declared) {
             // It goes only together with the trait's own member, so no default can take its place.
             rules.push(Rule::after(child, vec![vec![id], declared]));
         } else {
-            rules.push(Rule::after(child, vec![vec![id]]));
-            rules.extend(declared.into_iter().map(|member| Rule::after(member, vec![vec![child]])));
+            rules.push(Rule::with(child, id));
+            rules.extend(declared.into_iter().map(|member| Rule::with(member, child)));
         }
     }
     rules
 }
 
-/// The members with some names, of the traits that some tokens name.
-fn declarations<'a>(
-    resolver: &Resolver<'a>,
-    module: Id,
-    traits: &[&[Token<'a>]],
-    names: &[&str],
-) -> Vec<Id> {
+/// The members with some names, of the traits that some tokens in `node` name.
+fn declarations(resolver: &Resolver, node: &Node, traits: &[&[Token]], names: &[&str]) -> Vec<Id> {
     let nodes = &resolver.tree.nodes;
     let paths = traits.iter().flat_map(|tokens| Mentions::of(tokens).paths);
-    let named = paths.flat_map(|m| resolver.path(module, &m.path, Namespace::Type).targets);
+    let named = paths.flat_map(|m| resolver.path(node.module, &m.path, Namespace::Type).targets);
     let traits = named.map(|id| &nodes[id]).filter(|named| matches!(named.kind, Kind::Trait));
-    let is_defined =
-        |id: &Id| matches!(nodes[*id].kind, Kind::Member) && names.contains(&nodes[*id].name);
-    traits.flat_map(|named| &named.children).copied().filter(is_defined).collect()
+    let members = traits.flat_map(|named| &named.children).copied();
+    members
+        .filter(|&id| matches!(nodes[id].kind, Kind::Member) && names.contains(&nodes[id].name))
+        .collect()
 }
 
 /// What an impl in `node` cannot apply without.
-fn needs<'a>(
-    resolver: &Resolver<'a>,
-    node: &Node<'a>,
-    header: &Header<'a>,
-    level: PruneLevel,
-) -> Vec<Vec<Id>> {
+fn needs(resolver: &Resolver, node: &Node, header: &Header, level: PruneLevel) -> Vec<Vec<Id>> {
     let mut names = names_in(header, resolver, node.module);
     let mut certain: Vec<Vec<Id>> = names.iter().filter_map(Named::certain).collect();
     // rustc may infer a type from the only impl that fits, and then nothing else names the type.

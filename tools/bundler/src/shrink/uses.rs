@@ -4,7 +4,7 @@
 //! with names and method calls resolved, and the place of the warning is inside the item that makes it.
 
 use super::conditions::Conditions;
-use crate::assembly::{Assembly, Place};
+use crate::assembly::Place;
 use crate::crates::CrateId;
 use crate::names::tree::{Id, Kind, Node, ROOT, Tree};
 use crate::rustc::Compiler;
@@ -48,14 +48,9 @@ impl Uses {
 }
 
 /// There is no answer if the program does not compile under every setting of its conditions.
-pub fn ask(
-    assembly: &Assembly,
-    tree: &Tree,
-    compiler: &Compiler,
-    conditions: &Conditions,
-) -> Result<Option<Uses>> {
+pub fn ask(tree: &Tree, compiler: &Compiler, conditions: &Conditions) -> Result<Option<Uses>> {
     let mut uses = Uses { seen: seen_nodes(tree, conditions), ..Uses::default() };
-    let question: Question = marked(assembly, tree, conditions.changes.clone())?;
+    let question: Question = marked(tree, conditions.changes.clone())?;
     let lints = ["--emit=metadata", "--force-warn=deprecated"];
     let answers =
         conditions.under_each(|flags| question.run(compiler, &[&lints, flags].concat()))?;
@@ -89,7 +84,7 @@ pub fn ask(
 fn is_marked(node: &Node) -> bool {
     use Kind::{Alias, Enum, Macro, Member, Named, Rule, Trait};
     node.owner != CrateId::Solution
-        && matches!(node.kind, Trait | Member | Enum { .. } | Alias | Named | Macro | Rule)
+        && matches!(node.kind, Trait | Member | Enum(_) | Alias | Named | Macro | Rule)
 }
 
 fn seen_nodes(tree: &Tree, conditions: &Conditions) -> BTreeSet<Id> {
@@ -109,8 +104,8 @@ fn is_deprecated(node: &Node) -> bool {
     node.tokens.iter().any(|t| t.attribute() == "cfg_attr" && t.text.contains("deprecated"))
 }
 
-fn marked<'a>(assembly: &'a Assembly, tree: &Tree, mut changes: Changes) -> Result<Question<'a>> {
-    let rule_macro: String = format!("{}_rule", assembly.home);
+fn marked<'a>(tree: &Tree<'a>, mut changes: Changes) -> Result<Question<'a>> {
+    let rule_macro: String = format!("{}_rule", tree.assembly.home);
     for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| is_marked(node)) {
         let mut insert = |offset: usize, text: String| {
             changes.entry(node.owner).or_default().push((offset..offset, text));
@@ -133,5 +128,5 @@ fn marked<'a>(assembly: &'a Assembly, tree: &Tree, mut changes: Changes) -> Resu
     changes.entry(CrateId::Solution).or_default().extend(removal);
     let start =
         format!("#![recursion_limit = \"{limit}\"] {}", RULE_MACRO.replace("NAME", &rule_macro));
-    Question::changed(assembly, &start, changes)
+    Question::changed(tree.assembly, &start, changes)
 }

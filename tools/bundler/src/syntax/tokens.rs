@@ -78,6 +78,11 @@ pub fn text_before<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
     text_at(tokens, index.wrapping_sub(1))
 }
 
+/// The text without the spaces between the tokens.
+pub fn spelled(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.text).collect()
+}
+
 pub fn range_of(tokens: &[Token]) -> Range<usize> {
     tokens.first().map_or(0, |first| first.start)..tokens.last().map_or(0, Token::end)
 }

@@ -2,7 +2,7 @@
 
 use crate::syntax::extent;
 use crate::syntax::source::{Edit, Source};
-use crate::syntax::tokens::{Kind, Token, range_of};
+use crate::syntax::tokens::{Kind, Token, range_of, spelled};
 
 /// Stands in for a branch of any type.
 const NEVER: &str = "{ unreachable!() }";
@@ -16,7 +16,7 @@ pub fn remove_local(
 ) -> Option<Edit> {
     let value = |term: &[Token]| {
         let (arguments, call) = term.split_last()?;
-        match call.iter().map(|token| token.text).collect::<String>().as_str() {
+        match spelled(call).as_str() {
             "cfg!" | "std::cfg!" => decide(&arguments.children),
             "!cfg!" | "!std::cfg!" => decide(&arguments.children).map(|value| !value),
             _ => None,
