@@ -69,7 +69,7 @@ impl<'a> Hidden<'a> {
         let Scanner { mut found, state, .. } = scanner;
         let passed: BTreeSet<&str> = found.passed_words();
         found.members.extend(&passed);
-        if state.names_items || (state.has_used_bound && state.has_repeated) {
+        if state.names_items {
             found.names.extend(state.passed_names);
         }
         if state.names_macros {
@@ -93,8 +93,8 @@ struct Scanner<'d, 'a> {
 
 #[derive(Default)]
 struct State<'a> {
-    /// The macros that have been scanned, each with whether that was for a body.
-    followed: HashSet<(&'a str, bool)>,
+    /// The macros that have been scanned: for a body, or else for the call with these arguments.
+    followed: HashSet<(&'a str, Option<*const Token<'a>>)>,
     /// Whether an argument may be the name of an item, or of a macro.
     names_items: bool,
     names_macros: bool,
@@ -102,9 +102,6 @@ struct State<'a> {
     calls_arguments: bool,
     /// The variables of the rule being read whose words are known.
     bound: HashMap<&'a str, &'a str>,
-    /// Whether a name was taken from `bound`, which holds for a macro's first call only.
-    has_used_bound: bool,
-    has_repeated: bool,
     /// The arguments that may become names of the module.
     passed_names: BTreeSet<&'a str>,
 }
@@ -197,7 +194,6 @@ impl<'a> Scanner<'_, 'a> {
         self.found.declares_aliases |= keyword == "type" || is_constant;
         self.found.declares_traits |= keyword == "trait";
         let bound = self.state.bound.get(text_at(tokens, at)).copied();
-        self.state.has_used_bound |= bound.is_some();
         match name.or(bound) {
             Some(name) => self.found.names.push(name),
             None => self.state.names_items = true,
@@ -229,8 +225,8 @@ impl<'a> Scanner<'_, 'a> {
     /// Scans what a macro expands to, if the bundle defines it.
     fn follow(&mut self, name: &'a str, arguments: &[Token<'a>], level: Level) {
         let level = if level == Level::Body { level } else { Level::Module };
-        if !self.state.followed.insert((name, level == Level::Body)) {
-            self.state.has_repeated |= level != Level::Body;
+        if !self.state.followed.insert((name, (level != Level::Body).then_some(arguments.as_ptr())))
+        {
             return;
         }
         let macros = self.calls.in_scope(name, self.place).into_iter();
