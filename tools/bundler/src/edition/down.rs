@@ -2,14 +2,14 @@
 
 use super::{
     CHANGES, LINTS_OF_2024, is_noise, macros_given_new_expressions, may_differ, temporaries,
+    warning_of,
 };
-use crate::assembly::{Assembly, Place, Warning};
+use crate::assembly::{Assembly, Warning};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::rustc::Compiler;
 use crate::rustc::question::Question;
 use anyhow::Result;
-use std::collections::BTreeSet;
 
 pub fn warnings_about_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Warning>> {
     let edition = compiler.edition;
@@ -27,16 +27,18 @@ pub fn warnings_about_newer_code(assembly: &Assembly, compiler: &Compiler) -> Re
     }
 
     let given = macros_given_new_expressions(&Calls::find(assembly, &lexed));
-    let mut findings: Vec<(Place, &str)> = Vec::new();
+    let mut warnings: Vec<Warning> = Vec::new();
     for (_, finding, span) in diagnosis.findings().filter(|(lint, ..)| CHANGES.contains(lint)) {
-        let place =
-            whole.place_of(span).filter(|&place| !is_noise(finding, place, assembly, &given));
-        findings.extend(place.map(|place| (place, &*finding.message)));
+        let Some(place) = whole.place_of(span).filter(|&(id, _)| is_newer(id)) else { continue };
+        if !is_noise(finding, place, assembly, &given) {
+            warnings.push(warning_of(assembly, edition, place, finding));
+        }
     }
-    let places = temporaries::dropped_later(assembly, compiler)?.into_iter();
-    findings.extend(places.map(|place| (place, "a temporary is dropped later")));
-    findings.retain(|((id, _), _)| is_newer(*id));
-    let mut lines = BTreeSet::new();
-    findings.retain(|&((id, offset), _)| lines.insert(assembly.source(id).origin(offset)));
-    Ok(findings.into_iter().map(|(at, cause)| may_differ(assembly, edition, at, cause)).collect())
+    for place in temporaries::dropped_later(assembly, compiler)? {
+        let warning: Warning = may_differ(assembly, edition, place, "a temporary is dropped later");
+        if warnings.iter().all(|known| known.lines != warning.lines) {
+            warnings.push(warning);
+        }
+    }
+    Ok(warnings)
 }

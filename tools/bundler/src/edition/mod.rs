@@ -13,7 +13,7 @@ use crate::assembly::{Assembly, Place, Warning};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::syntax::tokens::{Token, text_at, text_before};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use cf_project::Edition;
 use std::ops::Range;
 
@@ -70,14 +70,40 @@ fn is_noise(
 ) -> bool {
     match finding.code.as_ref().map_or("", |lint| &lint.code) {
         EXPR_FRAGMENT => !given.iter().any(|(owner, body)| *owner == id && body.contains(&offset)),
+        "if_let_rescope" | "tail_expr_drop_order" if assembly.krate(id).is_published() => true,
         // Generic code draws these for any type that might have a `Drop`. A note points at each real one.
-        "if_let_rescope" | "tail_expr_drop_order" => {
-            let mut notes = finding.children.iter().filter(|c| c.level == DiagnosticLevel::Note);
-            assembly.krate(id).is_published()
-                || (notes.all(|note| note.spans.is_empty()) && !assembly.users_write(&["Drop"]))
-        }
+        "if_let_rescope" if destructors(finding).next().is_some() => false,
+        "if_let_rescope" => !assembly.users_write(&["Drop"]),
+        "tail_expr_drop_order" => is_guess(finding) && !assembly.users_write(&["Drop"]),
         // The last is `unsafe_op_in_unsafe_fn`, which is only a warning in 2024 too.
         lint => matches!(lint, "" | "static_mut_refs" | "E0133"),
+    }
+}
+
+/// Where the destructors are that a finding names.
+fn destructors(finding: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
+    let named = finding.children.iter().filter(|note| note.message.contains("invokes this"));
+    named.flat_map(|note| &note.spans)
+}
+
+/// A new order of drops is known to show only if two of them act: the program's own, or std's flushes.
+fn is_guess(finding: &Diagnostic) -> bool {
+    let acts = |file: &str| !file.contains("library") || file.contains("buffered");
+    finding.code.as_ref().is_some_and(|lint| lint.code == "tail_expr_drop_order")
+        && destructors(finding).filter(|span| acts(&span.file_name)).count() < 2
+}
+
+/// A guess names its line only in the text, so that it does not stop the paste.
+fn warning_of(
+    assembly: &Assembly,
+    edition: Edition,
+    place: Place,
+    finding: &Diagnostic,
+) -> Warning {
+    let warning: Warning = may_differ(assembly, edition, place, &finding.message);
+    match warning.lines.first().filter(|_| is_guess(finding)) {
+        Some(line) => Warning { text: format!("{line}: {}", warning.text), lines: Vec::new() },
+        None => warning,
     }
 }
 

@@ -2,6 +2,7 @@
 //! `if let` that is an operand. rustc's lints miss most of that, such as the guard in `cell.borrow().get(n)`.
 //! They do report a temporary that outlives a variable with a destructor, so each such site is given one.
 
+use super::destructors;
 use crate::assembly::{Assembly, Place};
 use crate::crates::{Crate, CrateId};
 use crate::rustc::Compiler;
@@ -41,7 +42,7 @@ pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pla
     }
     let sites: Vec<Site> = sites(assembly, |krate| krate.year() >= 2024)?;
     let found =
-        ask(assembly, compiler, &assembly.ids().collect::<Vec<_>>(), sites.iter().collect())?;
+        ask(assembly, compiler, &assembly.ids().collect::<Vec<_>>(), sites.iter().collect(), true)?;
     Ok(found.unwrap_or_else(|| sites.iter().map(|site| site.place).collect()))
 }
 
@@ -53,13 +54,14 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Si
     }
     let mut sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
     let mut ids: Vec<CrateId> = assembly.ids().collect();
-    if let Some(found) = ask(assembly, compiler, &ids, sites.iter().collect())? {
+    if let Some(found) = ask(assembly, compiler, &ids, sites.iter().collect(), has_try_method)? {
         sites.retain(|site| found.contains(&site.place));
         return Ok(sites);
     }
     // The lint speaks in 2021, and the newer code does not parse there.
     ids.retain(|&id| assembly.visible(id).iter().all(|&used| assembly.krate(used).year() < 2024));
-    let found = ask(assembly, compiler, &ids, sites.iter().collect())?.unwrap_or_default();
+    let found =
+        ask(assembly, compiler, &ids, sites.iter().collect(), has_try_method)?.unwrap_or_default();
     // A `match` does no harm where it was not needed.
     sites.retain(|site| {
         let is_unseen: bool = has_try_method && !ids.contains(&site.place.0);
@@ -68,12 +70,13 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Si
     Ok(sites)
 }
 
-/// There is no answer if the code does not parse.
+/// Unless `guards_count`, only the program's own destructors do. There is no answer if it does not parse.
 fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
     ids: &[CrateId],
     mut sites: Vec<&Site>,
+    guards_count: bool,
 ) -> Result<Option<Vec<Place>>> {
     if sites.is_empty() {
         return Ok(Some(Vec::new()));
@@ -99,13 +102,13 @@ fn ask(
         // Braces that take no `let`, such as some that a macro is given, are no block.
         let Some(number) = error.spans.iter().find_map(number_at) else { return Ok(None) };
         sites.remove(number);
-        return ask(assembly, compiler, ids, sites);
+        return ask(assembly, compiler, ids, sites, guards_count);
     }
     let site_at = |span: &DiagnosticSpan| sites.get(number_at(span)?);
-    // A note points at each destructor that rustc can name. It cannot name that of an `impl Deref`.
+    // A note points at each destructor that rustc can name. It cannot for a generic type or an `impl Deref`.
     let has_effect = |finding: &Diagnostic| {
-        let mut destructors = finding.children.iter().flat_map(|note| &note.spans);
-        destructors.any(|span| site_at(span).is_none()) || assembly.users_write(&["Deref"])
+        destructors(finding).any(|span| guards_count || span.file_name == question.file_name)
+            || (guards_count && assembly.users_write(&["Deref", "Drop"]))
     };
     // A span that starts in added text is the matched value itself, which `if_let_rescope` covers.
     let findings = diagnosis.findings().filter(|&(lint, finding, span)| {

@@ -1,6 +1,8 @@
 //! Brings older code up to the paste's edition, by applying rustc's own suggestions.
 
-use super::{CHANGES, is_noise, layers, macros_given_new_expressions, may_differ, temporaries};
+use super::{
+    CHANGES, is_noise, layers, macros_given_new_expressions, may_differ, temporaries, warning_of,
+};
 use crate::assembly::{Assembly, Lexed, Place, Warning};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
@@ -121,7 +123,7 @@ fn advice(
                 Some(new) if suggestions.contains(&new) => {}
                 Some(new) => suggestions.push(new),
                 None if !CHANGES.contains(&lint) => {}
-                None => warnings.push(may_differ(assembly, edition, place, &finding.message)),
+                None => warnings.push(warning_of(assembly, edition, place, finding)),
             }
         }
         if let Some(error) = diagnosis.errors().next() {
