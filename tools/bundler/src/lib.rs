@@ -28,7 +28,7 @@ pub use check::Checked;
 pub use crates::Crates;
 pub use options::Options;
 pub use paste::{Bundle, is_paste};
-pub use rustc::fault::MachineFault;
+pub use rustc::MachineFault;
 
 use anyhow::Result;
 use shrink::Pruned;

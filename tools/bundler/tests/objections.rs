@@ -215,6 +215,21 @@ fn a_variable_whose_type_debug_code_decides_is_named() {
 }
 
 #[test]
+fn types_are_compared_in_a_package_that_has_only_binaries() {
+    let files = [
+        ("src/bin/broken.rs", "fn main() { missing() }"),
+        ("algo/Cargo.toml", "[package]\nname = 'algo'\nedition = '2021'"),
+        ("algo/src/lib.rs", "pub fn show(_: i64) {}"),
+    ];
+    let root = Project::new("no-library", "[dependencies]\nalgo.path = 'algo'", &files).root;
+    fs::remove_file(root.join("src/lib.rs")).unwrap();
+    let project = Project { crates: Crates::of_project(&root).unwrap(), root };
+    let solution = "fn main() { let x: i64 = 0; #[cfg(feature = \"local\")] algo::show(x); }";
+    project.passes("codeforces", solution);
+    project.objects("codeforces", &solution.replace(": i64", ""), &["`x`: i64 as tested"]);
+}
+
+#[test]
 fn debug_code_that_decides_no_type_passes() {
     let library = "pub struct Pair<T>(pub T, pub u8);";
     let project = Project::new("same-types", "", &[("src/lib.rs", library)]);

@@ -27,7 +27,7 @@ pub use lookup::RECORD_SUFFIX;
 pub use outside::Invocation;
 pub use paths::{name_of, paths_in};
 pub use platform::{is_plain_file_name, stack_link_arg};
-pub use project::{Problem, Project};
+pub use project::{Problem, Project, library_of};
 pub use reads::files_named_in;
 pub use samples::Case;
 pub use scratch::{Scratch, draft_in, lock};

@@ -101,7 +101,7 @@ impl Project {
         Some(&examples.find(|target| target.src_path == problem.referee)?.name)
     }
 
-    fn binaries(&self) -> impl Iterator<Item = &Target> {
+    pub(crate) fn binaries(&self) -> impl Iterator<Item = &Target> {
         self.package.targets.iter().filter(|target| target.is_bin())
     }
 }
@@ -118,4 +118,8 @@ impl Problem {
         let name = &self.name;
         format!("[[example]]\nname = \"referee-{name}\"\npath = \"tests/referees/{name}.rs\"\n")
     }
+}
+
+pub fn library_of(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|t| t.is_lib() || t.is_rlib() || t.is_proc_macro())
 }

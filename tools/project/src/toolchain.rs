@@ -1,7 +1,7 @@
 //! The one way to start cargo, rustc and the other compilers.
 
 use crate::{progress, stamp::metadata_of};
-use cargo_metadata::Artifact;
+use cargo_metadata::{Artifact, diagnostic::Diagnostic};
 use std::env;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
 use std::path::Path;
@@ -45,6 +45,13 @@ pub fn link_arguments(library: &Artifact, name: Option<&str>) -> Vec<String> {
         arguments.extend(file.parent().map(|folder| format!("-Ldependency={folder}")));
     }
     arguments
+}
+
+/// Whether an error is in the code, as opposed to a full disk or a missing linker.
+pub fn blames_code(error: &Diagnostic) -> bool {
+    let text: String = error.rendered.as_deref().unwrap_or_default().to_lowercase();
+    let from_code = ["undefined symbol", "undefined reference", "unresolved external", "utf-8"];
+    error.code.is_some() || !error.spans.is_empty() || from_code.iter().any(|w| text.contains(w))
 }
 
 /// Runs a compiler to its end. A long run is reported as [progress].

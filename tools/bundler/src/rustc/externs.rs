@@ -1,13 +1,11 @@
 //! Builds the crates that are left to the judge or refused, so that the bundle can be compiled here too.
 
+use super::MachineFault;
 use crate::assembly::Assembly;
 use crate::crates::{Crate, CrateId};
-use crate::rustc::fault;
-use crate::{Crates, MachineFault};
-use anyhow::{Result, bail};
-use cargo_metadata::Message;
-use cf_project::toolchain;
-use std::collections::BTreeSet;
+use anyhow::{Result, anyhow};
+use cf_project::{Fault, Profile, toolchain};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The crates left to the judge that the code names.
 pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<CrateId>> {
@@ -16,53 +14,27 @@ pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<CrateId>> {
     }
     let lexed = assembly.lex()?;
     let named = lexed.iter().flat_map(|(&id, tokens)| assembly.named_by(id, tokens));
-    Ok(named
-        .map(|(other, _)| other)
-        .filter(|other| assembly.left_to_judge.contains(other))
-        .collect())
+    Ok(&named.map(|(other, _)| other).collect() & &assembly.left_to_judge)
 }
 
 /// Gives the arguments that make them known to rustc. A judge has one version of each.
 pub fn build(assembly: &Assembly) -> Result<Vec<String>> {
-    let (mut arguments, mut built) = (BTreeSet::new(), BTreeSet::new());
+    let mut wanted: BTreeMap<String, &Crate> = BTreeMap::new();
     for krate in named_by(assembly)?.into_iter().map(|id| assembly.krate(id)) {
-        if built.insert(krate.library_name()) {
-            arguments.extend(build_one(assembly.crates, krate, krate.library_name())?);
-        }
+        wanted.entry(krate.library_name().to_owned()).or_insert(krate);
     }
-    for krate in assembly.refused().map(|id| assembly.krate(id)) {
-        arguments.extend(build_one(assembly.crates, krate, &krate.extern_name())?);
+    wanted.extend(assembly.refused().map(|id| assembly.krate(id)).map(|k| (k.extern_name(), k)));
+
+    let cargo = assembly.crates.project.cargo(Profile::Linkable);
+    let mut arguments: BTreeSet<String> = BTreeSet::new();
+    // cargo cannot be asked for a member of the workspace and for another crate at once.
+    for (name, krate) in wanted {
+        let built = cargo.dependency(&krate.package).map_err(MachineFault::of)?;
+        let broken = |fault: Fault| anyhow!("cannot build `{}`:\n{}", krate.name, fault.reason);
+        for library in built.map_err(broken)? {
+            let name: Option<&str> = (library.package_id == krate.package.id).then_some(&name);
+            arguments.extend(toolchain::link_arguments(&library, name));
+        }
     }
     Ok(arguments.into_iter().collect())
-}
-
-/// cargo cannot be asked for a member of the workspace and for another crate at once.
-fn build_one(crates: &Crates, krate: &Crate, name: &str) -> Result<Vec<String>> {
-    let scratch = super::scratch(&crates.project.work_folder())?;
-    let mut cargo = toolchain::cargo(scratch.path());
-    cargo
-        .current_dir(&crates.project.root)
-        .args(["build", "--release", "--lib", "--color=never"])
-        .arg("--message-format=json-render-diagnostics")
-        // A library that was built for these settings links only into a program that has them too.
-        .args(["--config=profile.release.lto=false", "--config=profile.release.panic='unwind'"])
-        .arg(format!("--package={}", krate.package.id));
-    let output = toolchain::cargo_output(&mut cargo)
-        .map_err(|cause| MachineFault::of("run cargo", cause))?;
-    if !output.status.success() {
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let message = format!("cannot build `{}`:\n{}", krate.name, stderr.trim_end());
-        if fault::blames_machine(&stderr) {
-            bail!(MachineFault(message));
-        }
-        bail!(message);
-    }
-
-    let mut arguments: Vec<String> = Vec::new();
-    for message in Message::parse_stream(output.stdout.as_slice()) {
-        let Message::CompilerArtifact(artifact) = message? else { continue };
-        let name = (artifact.package_id == krate.package.id).then_some(name);
-        arguments.extend(toolchain::link_arguments(&artifact, name));
-    }
-    Ok(arguments)
 }

@@ -1,18 +1,16 @@
 //! Compiles a bundle with bare `rustc`, as a judge does.
 
 pub mod externs;
-pub mod fault;
 pub mod question;
 
-use crate::MachineFault;
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cf_project::{Edition, Scratch, Site, toolchain};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fs};
+use std::{env, fmt, fs};
 
 pub(crate) const FILE_NAME: &str = "solution.rs";
 
@@ -30,6 +28,25 @@ pub(crate) struct Diagnosis {
     pub compiles: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
+
+/// The machine failed and the code did not: no rustc or linker, a full disk, or a folder that
+/// cannot be written to.
+#[derive(Debug)]
+pub struct MachineFault(String);
+
+impl MachineFault {
+    pub fn of(cause: anyhow::Error) -> Self {
+        Self(format!("{cause:#}"))
+    }
+}
+
+impl fmt::Display for MachineFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for MachineFault {}
 
 impl Compiler {
     /// Type-checks a text in some edition, and makes no executable.
@@ -67,13 +84,13 @@ impl Compiler {
 }
 
 pub(crate) fn scratch(work_folder: &Path) -> Result<Scratch, MachineFault> {
-    Scratch::new(work_folder).map_err(|cause| MachineFault(format!("{cause:#}")))
+    Scratch::new(work_folder).map_err(MachineFault::of)
 }
 
 /// Writes a text into `folder`, and runs rustc on it there, or a program with the same command line.
 fn output(rustc: &mut Command, file_name: &str, text: &str, folder: &Path) -> Result<Output> {
-    let unwritable = |cause| MachineFault::of(format!("write to {}", folder.display()), cause);
-    fs::write(folder.join(file_name), text).map_err(unwritable)?;
+    let written = fs::write(folder.join(file_name), text);
+    written.context(format!("cannot write to {}", folder.display())).map_err(MachineFault::of)?;
     rustc.current_dir(folder).arg(file_name);
     // `env!("CARGO_..")` must fail here as it would there.
     for (name, _) in env::vars_os() {
@@ -81,7 +98,7 @@ fn output(rustc: &mut Command, file_name: &str, text: &str, folder: &Path) -> Re
             rustc.env_remove(name);
         }
     }
-    Ok(toolchain::output(rustc).map_err(|cause| MachineFault::of("run rustc", cause))?)
+    Ok(toolchain::output(rustc).context("cannot run rustc").map_err(MachineFault::of)?)
 }
 
 /// The same, and reads the diagnostics.
@@ -90,19 +107,13 @@ pub(crate) fn run(rustc: &mut Command, file: &str, text: &str, folder: &Path) ->
     let stderr = String::from_utf8_lossy(&output.stderr);
     let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
     let diagnosis = Diagnosis { compiles: output.status.success(), diagnostics };
-    if !diagnosis.compiles && diagnosis.errors().next().is_none() {
-        let plain: String = stderr.lines().filter(|line| !line.starts_with('{')).collect();
-        bail!(MachineFault(format!("rustc failed ({}) {plain}", output.status)));
-    }
-    for error in diagnosis.errors().filter(|error| error.spans.is_empty()) {
-        // The first note of a failed link is the linker's command line.
-        let notes = error.children.iter().map(|note| &*note.message);
-        let mut notes = notes.filter(|note| !note.contains(".rlib\"")).flat_map(str::lines);
-        if fault::blames_machine(&format!("error: {}", error.message)) {
-            bail!(MachineFault(format!("rustc failed: {}", error.message)));
-        } else if let Some(note) = notes.find(|note| fault::blames_machine(note)) {
-            bail!(MachineFault(format!("rustc failed: {}: {note}", error.message)));
-        }
+    if !diagnosis.compiles && !diagnosis.errors().any(toolchain::blames_code) {
+        let errors = diagnosis.errors().flat_map(|error| &error.rendered).flat_map(|e| e.lines());
+        // The line that lists every library is the linker's command line.
+        let said =
+            errors.chain(stderr.lines()).filter(|l| !l.starts_with('{') && !l.contains(".rlib\""));
+        let said: String = said.collect::<Vec<&str>>().join("\n");
+        bail!(MachineFault(format!("rustc failed ({}): {}", output.status, said.trim_end())));
     }
     Ok(diagnosis)
 }

@@ -42,8 +42,7 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn of(bundle: &Bundle, crates: &Crates) -> Result<Self> {
-        let folder = Scratch::new(&crates.project.work_folder())
-            .map_err(|cause| MachineFault(format!("{cause:#}")))?;
+        let folder = Scratch::new(&crates.project.work_folder()).map_err(MachineFault::of)?;
         let (executable, checked) = thread::scope(|scope| {
             let checked = scope.spawn(|| bundle.check(crates));
             (bundle.compile(folder.path()), joined(checked.join()))

@@ -3,9 +3,9 @@
 mod rebuild;
 mod reply;
 
-use crate::{DEFAULT_STACK_BYTES, Problem, Project, Ruling, scratch, toolchain};
+use crate::{DEFAULT_STACK_BYTES, Problem, Project, Ruling, library_of, scratch, toolchain};
 use anyhow::{Context, Result};
-use cargo_metadata::Artifact;
+use cargo_metadata::{Artifact, Package};
 use reply::Reply;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -30,6 +30,8 @@ const TESTED: [&str; 9] = [
 pub enum Profile {
     Debug,
     Release,
+    /// Release, without the settings that a program must share with the libraries that it links.
+    Linkable,
     /// Optimised, with overflow checks, debug assertions and line tables.
     Tested,
     /// That of the commands themselves. An editor's `cargo check` locks the dev profile, but not this.
@@ -58,6 +60,7 @@ impl Project {
         let (profile, settings): (&str, &[&str]) = match profile {
             Profile::Debug => ("dev", &[]),
             Profile::Release => ("release", &[]),
+            Profile::Linkable => ("release", &["lto=false", "panic='unwind'"]),
             Profile::Tested => ("tested", &TESTED),
             Profile::Tools => ("tools", &["inherits='dev'"]),
         };
@@ -100,7 +103,22 @@ impl Cargo<'_> {
 
     /// Builds the project's library, and lists it with all that it depends on.
     pub fn library(self) -> Result<Ruling<Vec<Artifact>>> {
-        let reply: Reply = self.build(&["build", "--lib"], &self.project.manifest())?;
+        // Without a library, a binary has cargo build the dependencies. It need not compile itself.
+        let has_library: bool = library_of(&self.project.package).is_some();
+        let binary =
+            self.project.binaries().find(|b| !has_library && b.required_features.is_empty());
+        let target: String = binary.map_or("--lib".to_owned(), |b| format!("--bin={}", b.name));
+        let mut reply: Reply = self.build(&["build", &target], &self.project.manifest())?;
+        let is_binarys_fault: bool = reply.failed_targets().iter().any(|target| target.is_bin());
+        reply.failure.take_if(|_| is_binarys_fault);
+        reply.artifacts.retain(|artifact| !artifact.target.is_bin());
+        Ok(reply.ruling()?.map(|()| reply.artifacts))
+    }
+
+    /// Does the same for a crate that the project depends on.
+    pub fn dependency(self, package: &Package) -> Result<Ruling<Vec<Artifact>>> {
+        let _turn = self.wait_for_turn()?;
+        let reply: Reply = self.run(&["build", "--lib", "--package", &package.id.repr])?;
         Ok(reply.ruling()?.map(|()| reply.artifacts))
     }
 

@@ -55,7 +55,8 @@ impl Reply {
     }
 
     pub fn failed_targets(&self) -> HashSet<&Target> {
-        let errors = self.at(DiagnosticLevel::Error).filter(|error| blames_code(&error.message));
+        let errors =
+            self.at(DiagnosticLevel::Error).filter(|error| toolchain::blames_code(&error.message));
         errors.map(|error| &error.target).collect()
     }
 
@@ -69,13 +70,6 @@ impl Reply {
     fn at(&self, level: DiagnosticLevel) -> impl Iterator<Item = &CompilerMessage> {
         self.messages.iter().filter(move |note| note.message.level == level)
     }
-}
-
-/// Whether an error is in the code, as opposed to a full disk or a missing linker.
-fn blames_code(error: &Diagnostic) -> bool {
-    let text: String = error.rendered.as_deref().unwrap_or_default().to_lowercase();
-    let from_code = ["undefined symbol", "undefined reference", "unresolved external", "utf-8"];
-    error.code.is_some() || !error.spans.is_empty() || from_code.iter().any(|w| text.contains(w))
 }
 
 fn one_line(warning: &Diagnostic) -> Option<String> {
