@@ -34,13 +34,13 @@ impl Options {
     /// Checks that each name is one of the project's crates, and that no crate is in both lists.
     pub fn validate(&self, crates: &Crates) -> Result<()> {
         for name in self.keep.iter().chain(&self.exclude) {
-            let Some(krate) = crates.libraries().find(|krate| krate.is_called(name)) else {
-                let known: Vec<&str> = crates.all[&CrateId::Solution]
-                    .dependencies
-                    .keys()
-                    .map(String::as_str)
-                    .collect();
-                bail!("the project has no crate `{name}`; it has {}", known.join(", "));
+            let Some(krate) = crates.all.values().skip(1).find(|krate| krate.is_called(name))
+            else {
+                let known = crates.all[&CrateId::Solution].dependencies.keys().cloned();
+                bail!(
+                    "the project has no crate `{name}`; it has {}",
+                    Vec::from_iter(known).join(", ")
+                );
             };
             if self.keeps(krate) && self.excludes(krate) {
                 bail!("`{name}` cannot be both kept and excluded");

@@ -15,39 +15,19 @@ struct System {
     name: &'static str,
     /// Its own modules in `std::os`.
     modules: &'static [&'static str],
-    conditions: [&'static str; 4],
+    /// The values of [`CONDITIONS`].
+    values: [&'static str; 3],
 }
 
-const WINDOWS: System = System {
-    name: "Windows",
-    modules: &["windows"],
-    conditions: [
-        "windows",
-        "target_oS=\"windows\"",
-        "target_familY=\"windows\"",
-        "target_enV=\"msvc\"",
-    ],
-};
-const LINUX: System = System {
-    name: "Linux",
-    modules: &["unix", "linux", "fd"],
-    conditions: ["unix", "target_oS=\"linux\"", "target_familY=\"unix\"", "target_enV=\"gnu\""],
-};
+const WINDOWS: System =
+    System { name: "Windows", modules: &["windows"], values: ["windows", "windows", "msvc"] };
+const LINUX: System =
+    System { name: "Linux", modules: &["unix", "linux", "fd"], values: ["linux", "unix", "gnu"] };
 const MODULES: [&str; 6] = ["windows", "unix", "linux", "fd", "macos", "darwin"];
 const CONDITIONS: [&str; 3] = ["target_os", "target_family", "target_env"];
 /// The C functions that contestants declare and Windows lacks, besides all that end in `_unlocked`.
-const UNIX_FUNCTIONS: [&str; 10] = [
-    "mmap",
-    "munmap",
-    "madvise",
-    "mprotect",
-    "sbrk",
-    "getrlimit",
-    "setrlimit",
-    "syscall",
-    "getline",
-    "fork",
-];
+const UNIX_FUNCTIONS: &str =
+    "mmap munmap madvise mprotect sbrk getrlimit setrlimit syscall getline fork";
 
 pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Vec<String>> {
     let site = bundle.compiler.site;
@@ -74,7 +54,10 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Ve
     let mut rustc: Command = toolchain::rustc(folder);
     rustc.arg(if suspects.is_empty() { "--emit=metadata" } else { "--emit=llvm-ir" });
     rustc.args(["--cap-lints=allow", "-Cno-prepopulate-passes"]);
-    rustc.args(system.conditions.map(|condition| format!("--cfg={condition}")));
+    rustc.args(["--cfg", if site.runs_windows { "windows" } else { "unix" }]);
+    for (key, value) in CONDITIONS.into_iter().zip(system.values) {
+        rustc.arg(format!("--cfg={}={value:?}", respell(key)));
+    }
     let diagnosis: Diagnosis = bundle.ask(&mut rustc, &text, folder)?;
 
     let runs: String = format!("{} runs {}", site.name, system.name);
@@ -117,7 +100,7 @@ fn unix_suspects<'t>(tokens: &'t [Token]) -> Vec<(&'t Token<'t>, String)> {
                 || matches!(text_at(list, index + 2), "unwrap" | "expect")
         };
         if text_before(list, index) == "fn"
-            && (UNIX_FUNCTIONS.contains(&name) || name.ends_with("_unlocked"))
+            && (UNIX_FUNCTIONS.split(' ').any(|known| known == name) || name.ends_with("_unlocked"))
         {
             suspects.push((token, format!("@{name}(")));
         } else if let Some(path) = token.children.first()

@@ -16,16 +16,9 @@ use std::process::Command;
 
 const NUMBERS: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
 const DEBUG_CONDITIONS: [&str; 4] = ["feature", "debug_assertions", "ONLINE_JUDGE", "atcoder"];
-const MIR_FLAGS: [&str; 5] = [
-    "--emit=mir",
-    "--cap-lints=allow",
-    "-Zmir-include-spans=yes",
-    "-Zmir-opt-level=0",
-    "-Zno-codegen",
-];
 
-/// The number types in the type of each variable, by its file, line and name. A line may have several.
-type Variables = BTreeMap<(PathBuf, usize, String), BTreeSet<Vec<&'static str>>>;
+/// The number types in the type of each variable, by its line and name. A line may have several.
+type Variables = BTreeMap<(Origin, String), BTreeSet<Vec<&'static str>>>;
 
 pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec<String>> {
     let with_debug_code = bundle.sections.iter().filter(|section| {
@@ -48,26 +41,26 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
             _ => (&bundle.solution, "--crate-type=bin"),
         };
         toolchain::output(as_cargo_does(krate, crates, &libraries, folder).arg(kind).arg(root))?;
-        tested.extend(take_mir(folder, |file, line, _| Some((file.into(), line))));
+        tested.extend(take_mir(folder, |file, line, _| {
+            Some(Origin { file: Path::new(file).into(), line })
+        }));
     }
     bundle.ask(&mut for_mir(folder), bundle.text(), folder)?;
     let pasted: Variables = take_mir(folder, |file, line, column| {
         let before = bundle.text().split_inclusive('\n').take(line - 1);
         let start: usize = before.map(str::len).sum();
         let offset: usize = start + bundle.text()[start..].char_indices().nth(column - 1)?.0;
-        let origin: &Origin = bundle.source.origin(offset).filter(|_| file == FILE_NAME)?;
-        Some((origin.file.to_path_buf(), origin.line))
+        bundle.source.origin(offset).filter(|_| file == FILE_NAME).cloned()
     });
 
     let mut objections: Vec<String> = Vec::new();
-    for (key @ (file, line, name), in_paste) in &pasted {
+    for (key @ (origin, name), in_paste) in &pasted {
         let Some(in_test) = tested.get(key) else { continue };
         let mut pairs = in_test.difference(in_paste).flat_map(|was| {
             let same_shape = in_paste.difference(in_test).filter(|is| is.len() == was.len());
             same_shape.flat_map(move |is| was.iter().zip(is))
         });
         if let Some((was, is)) = pairs.find(|(was, is)| was != is) {
-            let origin = Origin { file: file.as_path().into(), line: *line };
             objections.push(format!(
                 "{origin}: debug code decides the type of `{name}`: {was} as tested, {is} in the \
                  paste; write the type out"
@@ -89,8 +82,9 @@ fn has_debug_code(code: &str) -> bool {
 /// A stable rustc gives each variable's line only with this variable set.
 fn for_mir(folder: &Path) -> Command {
     let mut rustc: Command = toolchain::rustc(folder);
-    rustc.env("RUSTC_BOOTSTRAP", "1").args(MIR_FLAGS).arg("--crate-name=types");
-    rustc.arg("--out-dir").arg(folder);
+    rustc.env("RUSTC_BOOTSTRAP", "1").args(["--emit=mir", "--cap-lints=allow"]);
+    rustc.args(["-Zmir-include-spans=yes", "-Zmir-opt-level=0", "-Zno-codegen"]);
+    rustc.args(["--crate-name=types", "--out-dir"]).arg(folder);
     rustc
 }
 
@@ -111,10 +105,7 @@ fn as_cargo_does(krate: &Crate, crates: &Crates, libraries: &[Artifact], folder:
 }
 
 /// Takes the MIR out of `folder`. `origin` maps rustc's file, line and column to the user's file and line.
-fn take_mir(
-    folder: &Path,
-    origin: impl Fn(&str, usize, usize) -> Option<(PathBuf, usize)>,
-) -> Variables {
+fn take_mir(folder: &Path, origin: impl Fn(&str, usize, usize) -> Option<Origin>) -> Variables {
     let path: PathBuf = folder.join("types.mir");
     let mir: String = std::fs::read_to_string(&path).unwrap_or_default();
     let _ = std::fs::remove_file(path);
@@ -125,8 +116,9 @@ fn take_mir(
         let mut place = span.rsplitn(5, ':').skip(2);
         let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
         // A `for` loop has a hidden variable of this name.
-        let (file, line) = origin(place.next()?, line, column).filter(|_| name != "iter")?;
-        let key = (std::path::absolute(file).ok()?, line, name.to_owned());
+        let Origin { file, line } =
+            origin(place.next()?, line, column).filter(|_| name != "iter")?;
+        let key = (Origin { file: std::path::absolute(file).ok()?.into(), line }, name.to_owned());
         Some((key, numbers_in(function, local)?))
     };
     let mut variables = Variables::new();

@@ -1,7 +1,6 @@
 //! Finds what is newer than the judge's Rust: with that toolchain if it is installed, else with clippy.
 
 use crate::Bundle;
-use crate::rustc::Diagnosis;
 use crate::syntax::tokens::Token;
 use cf_project::toolchain;
 use std::path::Path;
@@ -24,7 +23,13 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Option<Ve
         Some(diagnosis.errors().map(objection).collect())
     };
     let by_clippy = || {
-        let diagnosis: Diagnosis = ask_clippy(bundle, tokens, version, folder)?;
+        std::fs::write(folder.join("clippy.toml"), format!("msrv = '{version}'")).ok()?;
+        // Under another tool's name, `#[clippy::msrv]` and `cfg(clippy)` mean as little as on the judge.
+        let text: String = bundle.respelled(tokens, &["clippy"], |_| "miri  ".to_owned());
+        let mut clippy = Command::new("clippy-driver");
+        clippy.env("CLIPPY_CONF_DIR", folder);
+        clippy.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT]);
+        let diagnosis = bundle.ask(&mut clippy, &text, folder).ok().filter(|it| it.compiles)?;
         let findings = diagnosis.findings().filter(|(lint, ..)| *lint == LINT);
         let objections = findings.map(|(_, finding, span)| {
             let since: &str = finding.message.rsplit('`').nth(1).unwrap_or_default();
@@ -35,21 +40,6 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Option<Ve
     };
     // Another toolchain cannot read the crates that were built here.
     bundle.compiler.externs.is_empty().then(by_toolchain).flatten().or_else(by_clippy)
-}
-
-fn ask_clippy(
-    bundle: &Bundle,
-    tokens: &[Token],
-    version: &str,
-    folder: &Path,
-) -> Option<Diagnosis> {
-    std::fs::write(folder.join("clippy.toml"), format!("msrv = '{version}'")).ok()?;
-    // Under another tool's name, `#[clippy::msrv]` and `cfg(clippy)` mean as little as on the judge.
-    let text: String = bundle.respelled(tokens, &["clippy"], |_| "miri  ".to_owned());
-    let mut clippy = Command::new("clippy-driver");
-    clippy.env("CLIPPY_CONF_DIR", folder);
-    clippy.args(["--emit=metadata", "--cap-lints=allow", "--force-warn", LINT]);
-    bundle.ask(&mut clippy, &text, folder).ok().filter(|diagnosis| diagnosis.compiles)
 }
 
 /// The name of rustup's toolchain of a version. One such as `stable` does not tell its version.

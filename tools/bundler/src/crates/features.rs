@@ -2,8 +2,8 @@
 //!
 //! `cargo metadata` cannot say: it has `local` on, and adds what the tools and tests ask for.
 
-use super::library_of;
 use cargo_metadata::{Dependency, DependencyKind, Metadata, NodeDep, Package, PackageId, Target};
+use cf_project::library_of;
 use std::collections::{BTreeSet, HashMap};
 
 /// The root package's feature that is off in every bundle.

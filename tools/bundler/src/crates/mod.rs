@@ -3,11 +3,12 @@
 
 pub mod features;
 
+use crate::syntax::source::unused_name;
 use anyhow::Result;
 use cargo_metadata::{MetadataCommand, Package, PackageId, Target};
-use cf_project::Project;
+use cf_project::{Project, library_of};
 use features::{Activation, Features, LOCAL};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,36 +96,29 @@ impl Crates {
         let [bundled, local] = [Some(LOCAL), None].map(|off| Activation::of(&graph, own, off));
 
         // A package is named by the first crate to use it, so the solution's names come first.
-        let mut found: Vec<(&PackageId, String)> = Vec::new();
+        let mut found: Vec<(&PackageId, String)> = vec![(own, String::new())];
         found.extend(library_of(&project.package).map(|lib| (own, lib.name.replace('-', "_"))));
-        let mut dependencies: BTreeMap<String, CrateId> =
-            found.iter().map(|(_, name)| (name.clone(), CrateId::Library(0))).collect();
-        let (mut all, mut names) = (BTreeMap::new(), HashSet::new());
-        let mut next = Some((CrateId::Solution, own, String::new()));
-        while let Some((crate_id, id, mut name)) = next {
+        let id_of = |index: usize| index.checked_sub(1).map_or(CrateId::Solution, CrateId::Library);
+        let mut all: BTreeMap<CrateId, Crate> = BTreeMap::new();
+        while let Some((id, wish)) = found.get(all.len()).cloned() {
+            let own_library = found.get(1).filter(|_| all.is_empty());
+            let mut dependencies: BTreeMap<String, CrateId> = BTreeMap::new();
+            dependencies.extend(own_library.map(|(_, name)| (name.clone(), id_of(1))));
             for edge in bundled.dependencies(id) {
-                let known = found.iter().position(|(other, _)| **other == edge.pkg);
-                dependencies
-                    .insert(edge.name.clone(), CrateId::Library(known.unwrap_or(found.len())));
+                let known = found.iter().rposition(|(other, _)| **other == edge.pkg);
+                dependencies.insert(edge.name.clone(), id_of(known.unwrap_or(found.len())));
                 found.extend(known.is_none().then(|| (&edge.pkg, edge.name.clone())));
             }
             // It is the one keyword that cargo lets a new package have as its name.
-            while name == "gen" || !names.insert(name.clone()) {
-                name.push('_');
-            }
-            let package: Package = graph[id].0.clone();
+            let name =
+                unused_name(&wish, |name| name == "gen" || all.values().any(|k| k.name == name));
+            let (package, is_own) = (graph[id].0.clone(), id == own);
             let root = root_of(&package, metadata.workspace_members.contains(id));
             let features = Features { on: bundled.features(id), on_locally: local.features(id) };
-            let (is_own, dependencies) = (id == own, std::mem::take(&mut dependencies));
-            let index: usize = all.len();
-            all.insert(crate_id, Crate { name, root, package, is_own, features, dependencies });
-            next = found.get(index).map(|(id, name)| (CrateId::Library(index), *id, name.clone()));
+            let krate = Crate { name, root, package, is_own, features, dependencies };
+            all.insert(id_of(all.len()), krate);
         }
         Ok(Self { project, all })
-    }
-
-    pub(crate) fn libraries(&self) -> impl Iterator<Item = &Crate> {
-        self.all.values().skip(1)
     }
 
     /// A crate, and all that it depends on through the crates that pass a test.
@@ -157,11 +151,4 @@ fn root_of(package: &Package, is_member: bool) -> Root {
         Some(library) => Root::File(library.src_path.clone().into()),
         None => Root::Refused("has no Rust library"),
     }
-}
-
-pub fn library_of(package: &Package) -> Option<&Target> {
-    package
-        .targets
-        .iter()
-        .find(|target| target.is_lib() || target.is_rlib() || target.is_proc_macro())
 }

@@ -2,45 +2,36 @@
 //! where a call found it by the order of the text or through `#[macro_use]`.
 
 use super::Changes;
-use super::exports::{Export, Exports};
+use super::exports::Export;
 use super::scope::{Module, Scopes};
+use crate::assembly::Place;
 use crate::crates::CrateId;
-use crate::names::calls::{Call, Calls};
+use crate::names::calls::Call;
 use crate::names::mentions::words;
 use crate::names::standard;
 use crate::names::tree::Namespace;
 use crate::read;
 use crate::syntax::imports::{self, extern_crate};
 use crate::syntax::macros::defined_at;
-use crate::syntax::source::Edit;
 use crate::syntax::tokens::{Token, attributes_named, find, is_macro_body, is_macro_call, text_at};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-pub fn rewrite<'a>(
-    top: Module<'a>,
-    exports: &Exports<'a>,
-    scopes: &Scopes<'a>,
-    calls: &Calls<'a>,
-    changes: &mut Changes,
-) {
+pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Changes<'a>) {
     let macro_uses = (0..top.body.len()).filter_map(|i| MacroUse::at(top, i, scopes)).collect();
-    let mut walker =
-        Walker { top, exports, scopes, calls, macro_uses, in_scope: Vec::new(), changes };
-    for &(_, name) in exports.keys().filter(|(owner, _)| *owner == top.owner) {
+    let mut walker = Walker { owner: top.owner, scopes, macro_uses, in_scope: Vec::new(), changes };
+    for &(_, name) in scopes.exports.keys().filter(|(owner, _)| *owner == top.owner) {
         walker.import(top, "pub use", name, Found::InText { hides_another: false });
     }
     walker.module(top);
 }
 
 struct Walker<'w, 'a> {
-    top: Module<'a>,
-    exports: &'w Exports<'a>,
+    owner: CrateId,
     scopes: &'w Scopes<'a>,
-    calls: &'w Calls<'a>,
     macro_uses: Vec<MacroUse<'a>>,
     /// The macros that the text has defined so far, and whether each is exported.
     in_scope: Vec<(&'a str, bool)>,
-    changes: &'w mut Changes,
+    changes: &'w mut Changes<'a>,
 }
 
 /// A `#[macro_use] extern crate`.
@@ -102,6 +93,7 @@ impl<'w, 'a> Walker<'w, 'a> {
     fn scan(&mut self, module: Module<'a>, tokens: &'a [Token<'a>], needs: &mut Needs<'a>) {
         for (index, token) in tokens.iter().enumerate() {
             let (outer, two_before) = (self.in_scope.len(), index.wrapping_sub(2));
+            let place: Place = (self.owner, token.start);
             if let Some(name) = defined_at(tokens, index) {
                 let is_exported = attributes_named(tokens, index, "macro_export").next().is_some();
                 self.in_scope.push((name, is_exported && self.own(name).is_some()));
@@ -122,13 +114,13 @@ impl<'w, 'a> Walker<'w, 'a> {
             } else if token.text == "use" {
                 self.pass_on(tokens, index);
             } else if text_at(tokens, index + 1) == "!"
-                && let Some((call, expansion)) = self.calls.made.get(&(module.owner, token.start))
+                && let Some((call, expansion)) = self.scopes.calls.made.get(&place)
             {
-                if self.calls.writes(expansion, |list, index| list[index].text == "mod") {
+                if self.scopes.writes_module(expansion) {
                     self.spell_out(call);
                 }
                 if module.owner != CrateId::Solution && std::ptr::eq(tokens, module.body) {
-                    let defined = self.calls.defined_by((module.owner, token.start)).into_iter();
+                    let defined = self.scopes.calls.defined_by(place).into_iter();
                     needs.written.extend(
                         defined.filter_map(|(name, is_exported)| is_exported.then_some(name)),
                     );
@@ -144,7 +136,7 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// No import reaches a module that a macro writes, so the calls that may end up there get paths.
     fn spell_out(&mut self, outer: &Call<'a>) {
-        let (id, calls) = (self.top.owner, self.calls);
+        let (id, calls) = (self.owner, self.scopes.calls);
         let passed = find(&outer.arguments.children, is_macro_call);
         for token in passed.into_iter().chain([outer.name]) {
             let Some((call, expansion)) = calls.made.get(&(id, token.start)) else { continue };
@@ -154,7 +146,7 @@ impl<'w, 'a> Walker<'w, 'a> {
                 let name: &str = inner.name.name();
                 let Some(path) = self.path(name, self.look_up(name)) else { continue };
                 if owner == id {
-                    self.changes.edits.push(Edit::replace(inner.name.range(), path));
+                    self.changes.replace(inner.name.range(), path);
                 } else if token.start != outer.name.start {
                     self.warn_of_helper(token, name);
                 }
@@ -164,12 +156,12 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// A helper that has no namesake is the right one, or else the paste does not compile.
     fn warn_of_helper(&mut self, call: &Token, helper: &str) {
-        let has_namesake: bool = self.calls.named.get(helper).is_some_and(|all| all.len() > 1);
+        let has_namesake = self.scopes.calls.named.get(helper).is_some_and(|all| all.len() > 1);
         if has_namesake || standard::is_macro(helper) {
-            let (name, place) = (call.text, (self.top.owner, call.start));
+            let name: &str = call.text;
             let text =
                 format!("`{name}!` calls `{helper}!`, which may be another macro in the paste");
-            self.changes.warnings.push(self.scopes.assembly.warning(&[place], text));
+            self.changes.warn(&[(self.owner, call.start)], text);
         }
     }
 
@@ -186,7 +178,7 @@ impl<'w, 'a> Walker<'w, 'a> {
 
     /// The crate whose `#[macro_use] extern crate` brings a macro in. The last one wins.
     fn macro_use(&self, name: &'a str) -> Option<CrateId> {
-        let is_known: bool = self.calls.named.contains_key(name);
+        let is_known: bool = self.scopes.calls.named.contains_key(name);
         let is_refused = |id: CrateId| self.scopes.assembly.krate(id).refusal().is_some();
         let is_offered = |used: &&MacroUse| match &used.unpasted {
             None => is_known && self.scopes.offers_macro(used.owner, name),
@@ -194,7 +186,7 @@ impl<'w, 'a> Walker<'w, 'a> {
                 macros.contains(name)
             }
             // The judge's crate has the macros that no other one has, however it came by them.
-            Some(_) => self.top.owner != CrateId::Solution,
+            Some(_) => self.owner != CrateId::Solution,
         };
         let all = self.macro_uses.iter().rev();
         let mut listing = all.filter(|used| used.listed.is_empty() || used.listed.contains(&name));
@@ -205,11 +197,11 @@ impl<'w, 'a> Walker<'w, 'a> {
     fn pass_on(&mut self, tokens: &[Token<'a>], index: usize) {
         for import in imports::at(tokens, index) {
             if let [name] = import.segments[..]
-                && !self.scopes.crates.contains_key(&(self.top.owner, name))
+                && !self.scopes.crates.contains_key(&(self.owner, name))
                 && let Some(path) = self.path(name, self.look_up(name))
             {
                 let text = format!("{path} as {}", import.rename.unwrap_or(name));
-                self.changes.edits.push(Edit::replace(import.start..import.end, text));
+                self.changes.replace(import.start..import.end, text);
             }
         }
     }
@@ -223,8 +215,8 @@ impl<'w, 'a> Walker<'w, 'a> {
         let has_import: bool = has_alias || self.scopes.has(module, name, Namespace::Macro);
         let path = self.path(name, lookups[0].found);
         let is_served: bool = if has_import {
-            let namesakes = self.calls.named.get(name).into_iter().flatten();
-            let mut namesakes = namesakes.map(|&index| &self.calls.macros[index]);
+            let namesakes = self.scopes.calls.named.get(name).into_iter().flatten();
+            let mut namesakes = namesakes.map(|&index| &self.scopes.calls.macros[index]);
             has_alias || namesakes.all(|m| m.owner == module.owner && m.definition.export.is_some())
         } else {
             lookups.iter().all(|lookup| self.path(name, lookup.found) == path)
@@ -244,16 +236,15 @@ impl<'w, 'a> Walker<'w, 'a> {
             };
             if needs_path && is_helper {
                 self.warn_of_helper(call, name);
-            } else if needs_path {
-                let edit = self.path(name, found).map(|path| Edit::replace(call.range(), path));
-                self.changes.edits.extend(edit);
+            } else if needs_path && let Some(path) = self.path(name, found) {
+                self.changes.replace(call.range(), path);
             }
         }
     }
 
     fn import(&mut self, module: Module, keyword: &str, name: &'a str, found: Found) {
         let Some(path) = self.path(name, found) else { return };
-        let Some(export) = self.own(name).filter(|_| matches!(found, Found::InText { .. })) else {
+        let (Found::InText { .. }, Some(export)) = (found, self.own(name)) else {
             return self.changes.import(module, &format!("{keyword} {path};"));
         };
         for conditions in &export.conditions {
@@ -266,13 +257,11 @@ impl<'w, 'a> Walker<'w, 'a> {
         match found {
             Found::Unchanged => None,
             Found::InText { .. } => Some(format!("crate::{}", self.own(name)?.renamed)),
-            Found::ByMacroUse(other) => {
-                Some(format!("{}::{name}", self.scopes.path(other).join("::")))
-            }
+            Found::ByMacroUse(other) => Some(format!("{}::{name}", self.scopes.path(other))),
         }
     }
 
-    fn own(&self, name: &'a str) -> Option<&'w Export> {
-        self.exports.get(&(self.top.owner, name))
+    fn own(&self, name: &'a str) -> Option<&'w Export<'a>> {
+        self.scopes.exports.get(&(self.owner, name))
     }
 }

@@ -8,7 +8,7 @@ mod lookups;
 mod paths;
 mod scope;
 
-use crate::assembly::{Assembly, Warning};
+use crate::assembly::{Assembly, Place, Warning};
 use crate::crates::CrateId;
 use crate::names::calls::Calls;
 use crate::names::resolve::Resolver;
@@ -17,6 +17,7 @@ use crate::syntax::source::Edit;
 use anyhow::Result;
 use scope::{Module, Scopes};
 use std::cell::LazyCell;
+use std::ops::Range;
 
 pub fn join(assembly: &mut Assembly) -> Result<()> {
     let original: &Assembly = &assembly.clone();
@@ -27,14 +28,12 @@ pub fn join(assembly: &mut Assembly) -> Result<()> {
     let resolver = LazyCell::new(|| Resolver::new(&tree));
     let resolver = || &*resolver;
     let scopes = Scopes::new(original, &lexed, &calls, &resolver);
-    let exports = exports::find_all(original, &calls);
     for (&id, tokens) in &lexed {
         let top = Module { owner: id, body: tokens, braces: None };
-        let edits: Vec<Edit> = exports::rename(id, &exports, &scopes, &calls);
-        let mut changes =
-            Changes { edits, end: original.source(id).text().len(), warnings: Vec::new() };
-        lookups::rewrite(top, &exports, &scopes, &calls, &mut changes);
-        paths::rewrite(top, &scopes, &calls, &mut changes);
+        let mut changes = Changes { original, edits: Vec::new(), warnings: Vec::new() };
+        exports::rename(id, &scopes, &mut changes);
+        lookups::rewrite(top, &scopes, &mut changes);
+        paths::rewrite(top, &scopes, &mut changes);
         assembly.edit(id, changes.edits);
         assembly.warnings.extend(changes.warnings);
     }
@@ -42,19 +41,28 @@ pub fn join(assembly: &mut Assembly) -> Result<()> {
     Ok(())
 }
 
-struct Changes {
+/// What joining does to one crate.
+struct Changes<'a> {
+    original: &'a Assembly<'a>,
     edits: Vec<Edit>,
-    /// The length of the crate's text.
-    end: usize,
     warnings: Vec<Warning>,
 }
 
-impl Changes {
+impl Changes<'_> {
+    fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
+        self.edits.push(Edit::replace(range, text));
+    }
+
+    fn warn(&mut self, places: &[Place], text: String) {
+        self.warnings.push(self.original.warning(places, text));
+    }
+
     /// Adds an import at the end of a module.
     fn import(&mut self, module: Module, item: &str) {
         let allow =
             if module.owner == CrateId::Solution { "\n#[allow(unused_imports)]\n" } else { "" };
-        let end: usize = module.braces.map_or(self.end, |braces| braces.end() - 1);
+        let length: usize = self.original.source(module.owner).text().len();
+        let end: usize = module.braces.map_or(length, |braces| braces.end() - 1);
         self.edits.push(Edit::insert(end, format!("{allow}{item}\n")));
     }
 }

@@ -1,8 +1,9 @@
 //! The names that cargo gives a crate, and those that a module has of its own, which hide them.
 
+use super::exports::{self, Exports};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
-use crate::names::calls::Calls;
+use crate::names::calls::{Calls, Expansion};
 use crate::names::resolve::Resolver;
 use crate::names::standard;
 use crate::names::tree::{NAMESPACES, Namespace};
@@ -39,6 +40,8 @@ impl<'a> Module<'a> {
 
 pub struct Scopes<'a> {
     pub assembly: &'a Assembly<'a>,
+    pub calls: &'a Calls<'a>,
+    pub exports: Exports<'a>,
     /// The crates that each crate can name anywhere, if the name has to change in a paste.
     pub crates: BTreeMap<(CrateId, &'a str), CrateId>,
     /// The names that a library gives to std's crates. `extern crate` does that only at a crate's top.
@@ -54,7 +57,7 @@ impl<'a> Scopes<'a> {
     pub fn new(
         assembly: &'a Assembly<'a>,
         lexed: &'a Lexed<'a>,
-        calls: &Calls<'a>,
+        calls: &'a Calls<'a>,
         resolver: &'a dyn Fn() -> &'a Resolver<'a>,
     ) -> Self {
         let (mut crates, mut std_crates) = (BTreeMap::new(), HashSet::new());
@@ -82,51 +85,50 @@ impl<'a> Scopes<'a> {
         for (&id, tokens) in lexed {
             let modules = find(tokens, |list, index| text_before(list, index) == "mod");
             let imports: Vec<Import> = imports::at_any_depth(tokens);
-            let is_taken = |name: &&str| {
-                let is_other = |import: &Import| brings(import, name) && import.path()[0] != *name;
-                modules.iter().any(|module| module.text == *name) || imports.iter().any(is_other)
-            };
-            namesakes.extend(names.iter().copied().filter(is_taken).map(|name| (id, name)));
+            for &name in &names {
+                let hides = |import: &Import| brings(import, name) && import.path()[0] != name;
+                if modules.iter().any(|module| module.text == name) || imports.iter().any(hides) {
+                    namesakes.insert((id, name));
+                }
+            }
         }
-        let passed = BTreeSet::new();
-        let mut scopes = Self { assembly, crates, std_crates, namesakes, passed, resolver };
+        let (exports, passed) = (exports::find_all(assembly, calls), BTreeSet::new());
+        let mut scopes =
+            Self { assembly, calls, exports, crates, std_crates, namesakes, passed, resolver };
         for &call @ (id, _) in calls.made.keys() {
-            let names = scopes.passed_at(calls, call, true);
+            let names = scopes.passed_at(call, true);
             scopes.passed.extend(names.into_iter().map(|name| (id, name)));
         }
         scopes
     }
 
     /// The crates among a call's arguments that an import beside the call may not serve.
-    pub fn passed_at(&self, calls: &Calls<'a>, place: Place, counts_paths: bool) -> Vec<&'a str> {
-        let Some((_, expansion)) = calls.made.get(&place) else { return Vec::new() };
+    pub fn passed_at(&self, place: Place, counts_paths: bool) -> Vec<&'a str> {
+        let Some((_, expansion)) = self.calls.made.get(&place) else { return Vec::new() };
         let is_crate = |list: &[Token<'a>], index: usize| {
             self.crates.contains_key(&(place.0, list[index].text))
                 && !matches!(text_before(list, index), "::" | ".")
                 && match text_at(list, index + 1) {
                     "." | ":" | "!" => false,
-                    "::" => {
-                        counts_paths
-                            && calls.writes(expansion, |list, index| list[index].text == "mod")
-                    }
-                    _ => calls.writes(expansion, starts_path),
+                    "::" => counts_paths && self.writes_module(expansion),
+                    _ => self.calls.writes(expansion, starts_path),
                 }
         };
         let names = expansion.arguments.iter().flat_map(|group| find(&group.children, is_crate));
         names.map(|name| name.text).collect()
     }
 
-    pub fn passed_module(&self) -> String {
-        format!("{}_crates", self.assembly.home)
+    pub fn writes_module(&self, expansion: &Expansion) -> bool {
+        self.calls.writes(expansion, |list, index| list[index].text == "mod")
     }
 
     /// Where a crate is in a paste.
-    pub fn path(&self, id: CrateId) -> Vec<&'a str> {
+    pub fn path(&self, id: CrateId) -> String {
         let krate = self.assembly.krate(id);
         match id {
-            CrateId::Solution => vec!["crate"],
-            _ if self.assembly.left_to_judge.contains(&id) => vec!["", krate.library_name()],
-            _ => vec!["crate", &self.assembly.home, &krate.name],
+            CrateId::Solution => "crate".to_owned(),
+            _ if self.assembly.left_to_judge.contains(&id) => format!("::{}", krate.library_name()),
+            _ => format!("crate::{}::{}", self.assembly.home, krate.name),
         }
     }
 
@@ -158,9 +160,9 @@ impl<'a> Scopes<'a> {
         !meaning.is_guessed && (!meaning.targets.is_empty() || way.any(is_plain))
     }
 
-    /// Whether a crate's name may mean something else in some module of a crate.
-    pub fn may_be_hidden(&self, id: CrateId, name: &'a str) -> bool {
-        self.namesakes.contains(&(id, name))
+    /// Whether a crate's name may mean something else in some module of either of two crates.
+    pub fn may_be_hidden(&self, crates: [CrateId; 2], name: &str) -> bool {
+        crates.iter().any(|&id| self.namesakes.contains(&(id, name)))
     }
 
     /// Whether a path leads to the same item from the tops of two crates, as after a `use library::*`.

@@ -31,9 +31,8 @@ impl Bundle {
     fn build(&self, folder: &Path, flag: Option<&str>) -> Result<PathBuf> {
         let mut rustc: Command = toolchain::rustc(&path::absolute(folder)?);
         // With this, a nightly rustc refuses `#![feature]` as the judge's does.
-        rustc
-            .env("RUSTC_BOOTSTRAP", "-1")
-            .args(self.compiler.arguments(self.edition().year(), flag));
+        rustc.env("RUSTC_BOOTSTRAP", "-1");
+        rustc.args(self.compiler.arguments(self.edition().year(), flag));
         rustc.args(stack_link_arg(self.stack_bytes).map(|arg| format!("-Clink-arg={arg}")));
         self.fail_on_errors(&rustc::run(&mut rustc, FILE_NAME, self.text(), folder)?)?;
         Ok(folder.join(FILE_NAME).with_extension(EXE_EXTENSION))

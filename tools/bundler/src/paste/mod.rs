@@ -3,7 +3,6 @@
 mod compile;
 mod notice;
 mod objections;
-mod size;
 mod spacing;
 
 use crate::Options;
@@ -60,11 +59,6 @@ impl Bundle {
     /// The edition that the text is written for.
     pub fn edition(&self) -> Edition {
         self.compiler.edition
-    }
-
-    /// The language to pick on the judge, such as "Rust 2024".
-    pub fn language(&self) -> String {
-        format!("Rust {}", self.edition())
     }
 
     /// What is worth knowing, and harmless to ignore.
@@ -148,7 +142,7 @@ pub fn emit(
         objections: Vec::new(),
     };
     if bundle.edition() != options.edition {
-        bundle.source.push_str(&format!("// Submit this as {}.\n", bundle.language()));
+        bundle.source.push_str(&format!("// Submit this as Rust {}.\n", bundle.edition()));
     }
     let (lexed, solution) = (assembly.lex()?, assembly.source(CrateId::Solution));
     let tokens: &[Token] = &lexed[&CrateId::Solution];

@@ -46,22 +46,18 @@ pub fn notice(assembly: &Assembly, id: CrateId) -> Notice {
     }
     let folder: PathBuf = package.manifest_path.with_file_name("").into();
     let named = package.license_file.as_ref().map(|file| file.as_str());
-    let licence: String = match (&package.license, named) {
-        (Some(licence), _) => licence.clone(),
-        (None, Some(file)) => format!("as in its file {file}"),
-        (None, None) => "not stated".to_owned(),
-    };
+    let licence = package.license.clone().or(named.map(|file| format!("as in its file {file}")));
     let usual = ["LICENSE-MIT", "LICENSE", "LICENSE.md", "LICENSE.txt", "COPYING"];
     let file =
         named.into_iter().chain(usual).map(|name| folder.join(name)).find(|file| file.is_file());
 
     let is_mit = package.license.as_ref().is_some_and(|licence| licence.contains("MIT"));
-    let (copyright, terms) =
-        match file.as_ref().and_then(|file| text::read(file).ok()).as_deref().map(split_licence) {
-            // The long licences ask to be named or linked, and would not fit.
-            Some((copyright, terms)) if terms.len() < 2000 => (copyright, Some(terms)),
-            _ => (header_of(root), is_mit.then(|| split_licence(OWN_LICENCE).1)),
-        };
+    let content: Option<String> = file.as_ref().and_then(|file| text::read(file).ok());
+    let (copyright, terms) = match content.as_deref().map(split_licence) {
+        // The long licences ask to be named or linked, and would not fit.
+        Some((copyright, terms)) if terms.len() < 2000 => (copyright, Some(terms)),
+        _ => (header_of(root), is_mit.then(|| split_licence(OWN_LICENCE).1)),
+    };
     let origin = match &package.source {
         _ if krate.is_published() => "published as a crate",
         Some(_) => "a git repository",
@@ -75,7 +71,7 @@ pub fn notice(assembly: &Assembly, id: CrateId) -> Notice {
         format!("{} {}", package.name, package.version),
         format!("Source: {}", package.repository.as_deref().unwrap_or(origin)),
         format!("Authors: {authors}"),
-        format!("Licence: {licence}"),
+        format!("Licence: {}", licence.as_deref().unwrap_or("not stated")),
         copyright,
     ];
     Notice { credits: lines.iter().map(|line| comment(line)).collect(), terms, file }
@@ -92,12 +88,10 @@ fn split_licence(file: &str) -> (String, String) {
 /// The copyright notice at the top of a source file, if it has one.
 fn header_of(root: &Path) -> String {
     let source = text::read(root).unwrap_or_default();
-    let lines = source
-        .lines()
-        .map_while(|line| line.strip_prefix("//").filter(|rest| !rest.starts_with(['!', '/'])));
-    Some(lines.collect::<Vec<&str>>().join(" "))
-        .filter(|header| header.contains("Copyright"))
-        .unwrap_or_default()
+    let comments = source.lines().map_while(|line| line.strip_prefix("//"));
+    let header: String =
+        Vec::from_iter(comments.take_while(|c| !c.starts_with(['!', '/']))).join(" ");
+    if header.contains("Copyright") { header } else { String::new() }
 }
 
 /// Wraps text as `//` lines.

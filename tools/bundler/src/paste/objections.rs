@@ -1,16 +1,28 @@
 //! Lists what is known, without compiling, to speak against submitting a bundle.
 
-use super::{Bundle, size};
+use super::Bundle;
 use crate::assembly::{Assembly, Warning};
 use crate::crates::CrateId;
 use crate::rustc::externs;
 use anyhow::Result;
 use cargo_metadata::DependencyKind;
 use cf_project::{Site, text};
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+const FILES_SHOWN: usize = 6;
 
 pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
     let site: &Site = bundle.compiler.site;
-    bundle.objections.extend(size::objection(bundle)?);
+    let (size, limit) = (site.size_of(bundle.text()), site.size_limit);
+    if size > limit {
+        // rustc cannot say what is unused in code that has an error, so the error is the cause.
+        bundle.fail_on_errors(&bundle.type_check()?)?;
+        let (unit, kb, parts) = (site.size_unit(), limit / 1024, largest_parts(bundle));
+        let text =
+            format!("the paste is {size} {unit}, over the limit of {limit} ({kb} KB)\n{parts}");
+        bundle.objections.push(text);
+    }
     for id in assembly.ids().filter(|&id| is_configured_by_script(assembly, id)) {
         let name: &str = &assembly.krate(id).package.name;
         bundle.objections.push(format!(
@@ -51,4 +63,19 @@ fn is_configured_by_script(assembly: &Assembly, id: CrateId) -> bool {
     let has_helpers: bool = package.dependencies.iter().any(|d| d.kind == DependencyKind::Build);
     (has_helpers || code.contains("rustc-cfg") || code.contains("rustc-env"))
         && ["cfg", "cfg_attr", "option_env"].iter().any(|word| source.has_word(word))
+}
+
+/// A crate's files are named after its adaptors, so they show which calls cost the most.
+fn largest_parts(bundle: &Bundle) -> String {
+    let list = |mut parts: Vec<(String, usize)>, most: usize| -> String {
+        parts.sort_by_key(|&(_, size)| Reverse(size));
+        parts.iter().take(most).map(|(name, size)| format!("\n{size:>9} bytes  {name}")).collect()
+    };
+    let files = bundle.source.bytes_by_file().into_iter().map(|(file, size)| {
+        let last_three: PathBuf = file.iter().skip(file.iter().count().saturating_sub(3)).collect();
+        (last_three.display().to_string(), size)
+    });
+    let parts = bundle.sections.iter().map(|section| (section.name.clone(), section.range.len()));
+    let (parts, files) = (list(parts.collect(), usize::MAX), list(files.collect(), FILES_SHOWN));
+    format!("its parts:{parts}\nthe files that it takes the most from:{files}")
 }

@@ -3,188 +3,154 @@
 use crate::syntax::items::items;
 use crate::syntax::lexer;
 use crate::syntax::source::{Edit, Source};
-use crate::syntax::tokens::{
-    Kind, Token, attributes_named, comma_separated, has_cfg, is_macro_call, item_start, range_of,
-    text_at, text_before, walk,
-};
+use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, text_at, text_before};
 use anyhow::{Context, Result, bail, ensure};
 use cf_project::text;
 use std::path::{Path, PathBuf};
 
 const MAX_FILE_BYTES: u64 = 8 << 20;
 const MAX_DEPTH: usize = 32;
+const INCLUDES: [&str; 3] = ["include", "include_str", "include_bytes"];
 
 /// Adds every file that it reads to `files`.
 pub fn load(root: &Path, files: &mut Vec<PathBuf>) -> Result<Source> {
-    Loader { files, depth: 0 }.file(root, folder_of(root), false)
+    let (source, folder) = (&Source::default(), folder_of(root));
+    let top =
+        Scope { file: root, source, modules: folder, paths: folder, under_cfg: false, depth: 0 };
+    top.file(root, folder, files)
 }
 
-struct Loader<'a> {
-    files: &'a mut Vec<PathBuf>,
-    depth: usize,
-}
-
-#[derive(Clone)]
-struct Place<'a> {
+/// Where some code stands, which decides the files that it names.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
     file: &'a Path,
     source: &'a Source,
     /// Where `mod name;` looks.
-    modules: PathBuf,
+    modules: &'a Path,
     /// What `#[path]` is relative to.
-    paths: PathBuf,
+    paths: &'a Path,
     /// Under a `#[cfg]`, a missing file is an error only if the code is compiled.
     under_cfg: bool,
+    depth: usize,
 }
 
-impl Loader<'_> {
-    fn file(&mut self, file: &Path, modules: PathBuf, under_cfg: bool) -> Result<Source> {
+impl Scope<'_> {
+    fn file(self, file: &Path, modules: &Path, files: &mut Vec<PathBuf>) -> Result<Source> {
         ensure!(self.depth < MAX_DEPTH, "{} includes itself", file.display());
-        let source = Source::of_file(file, without_shebang(self.read_text(file)?));
-        let source = one_module_for_each_path(source)?;
-        let place = Place { file, source: &source, modules, paths: folder_of(file), under_cfg };
-        let mut edits = Vec::new();
-        self.depth += 1;
-        let inlined = self.inline(&lexer::lex(&source)?, &place, &mut edits);
-        self.depth -= 1;
-        inlined.map(|()| source.edited(edits))
-    }
-
-    fn inline(&mut self, tokens: &[Token], place: &Place, edits: &mut Vec<Edit>) -> Result<()> {
-        for (index, token) in tokens.iter().enumerate() {
-            let is_include = token.text.starts_with("include") && is_macro_call(tokens, index);
-            let is_module = index >= 2
-                && tokens[index - 2].text == "mod"
-                && tokens[index - 1].kind == Kind::Word;
-            let may_hold_one = !token.children.is_empty()
-                && (token.text.contains("mod") || token.text.contains("include"));
-            if !is_include && !is_module && !may_hold_one {
-                continue;
-            }
-            let place =
-                Place { under_cfg: place.under_cfg || has_cfg(tokens, index), ..place.clone() };
-            if is_module {
-                self.module(tokens, index - 2, &place, edits)?;
-            } else if is_include {
-                edits.extend(self.include(tokens, index, &place)?);
-            } else {
-                self.inline(&token.children, &place, edits)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn module(
-        &mut self,
-        tokens: &[Token],
-        keyword: usize,
-        place: &Place,
-        edits: &mut Vec<Edit>,
-    ) -> Result<()> {
-        let (name, body) = (tokens[keyword + 1].name(), &tokens[keyword + 2]);
-        let attribute = attributes_named(tokens, keyword, "path").next();
-        let path = attribute
-            .and_then(|a| a.children.last()?.string_value())
-            .map(|path| place.paths.join(path));
-        edits.extend(attribute.map(|attribute| place.source.removal(attribute.range())));
-        let folder = place.modules.join(name);
-
-        if body.text != ";" {
-            let modules = path.unwrap_or(folder);
-            return self.inline(
-                &body.children,
-                &Place { paths: modules.clone(), modules, ..place.clone() },
-                edits,
-            );
-        }
-        let beside = place.modules.join(format!("{name}.rs"));
-        let (file, modules) = match path {
-            Some(path) => (path.clone(), folder_of(&path)),
-            None if !beside.exists() && folder.join("mod.rs").exists() => {
-                (folder.join("mod.rs"), folder)
-            }
-            None => (beside, folder),
-        };
-        let mut replacement = Source::generated(" {\n");
-        if file.exists() {
-            replacement.push(&self.file(&file, modules, place.under_cfg)?);
-        } else {
-            replacement.push_str(&(missing(place, body, &file)? + ";"));
-        }
-        replacement.push_str(if replacement.text().ends_with('\n') { "}" } else { "\n}" });
-        edits.push(Edit { range: body.range(), replacement });
-        Ok(())
-    }
-
-    fn include(&mut self, tokens: &[Token], index: usize, place: &Place) -> Result<Option<Edit>> {
-        let (call, arguments) = (&tokens[index], &tokens[index + 2]);
-        if !matches!(call.text, "include" | "include_str" | "include_bytes") {
-            return Ok(None);
-        }
-        let mut first = index;
-        while matches!(text_before(tokens, first), "::" | "std" | "core") {
-            first -= 1;
-        }
-        let mut range = tokens[first].start..arguments.end();
-        let file = match arguments.children.first().and_then(Token::string_value) {
-            Some(path) => folder_of(place.file).join(path),
-            None if place.under_cfg => return Ok(None),
-            None => bail!(
-                place.source.error(call.start, format!("{}! needs a plain string here", call.text))
-            ),
-        };
-        let replacement = match call.text {
-            _ if !file.exists() => Source::generated(missing(place, call, &file)?),
-            "include_bytes" => {
-                let bytes = self.read_bytes(&file)?;
-                Source::generated(literal(
-                    "b\"",
-                    bytes.iter().map(|byte| byte.escape_ascii().to_string()),
-                ))
-            }
-            "include_str" => {
-                let text = String::from_utf8(self.read_bytes(&file)?);
-                let text = text.with_context(|| format!("{} is not UTF-8 text", file.display()))?;
-                Source::generated(literal("\"", text.chars().map(|c| c.escape_debug().to_string())))
-            }
-            _ => {
-                let code = self.file(&file, folder_of(&file), place.under_cfg)?;
-                let inner = lexer::lex(&code)?;
-                let is_items = inner.is_empty()
-                    || inner.iter().any(|token| token.text == ";")
-                    || items(&inner).any(|item| item.is_declaration());
-                if is_items && text_at(tokens, index + 3) == ";" {
-                    range.end = tokens[index + 3].end();
-                }
-                let mut wrapped = Source::generated(if is_items { "" } else { "{ " });
-                wrapped.push(&code);
-                wrapped.push_str(if is_items { "\n" } else { "\n}" });
-                wrapped
-            }
-        };
-        Ok(Some(Edit { range, replacement }))
-    }
-
-    fn read_text(&mut self, file: &Path) -> Result<String> {
-        self.admit(file)?;
+        admit(file, files)?;
         // The compiler reads CRLF as LF too, also inside strings. A lone CR is no line end to it, but
         // would become one in the judge's form.
         let text: String = text::read(file)?.replace("\r\n", "\n").replace('\r', " ");
-        Ok(text::ending_in_newline(text))
+        let hides_shebang: &str = if text.starts_with("#!/") { "//" } else { "" };
+        let text: String = text::ending_in_newline(format!("{hides_shebang}{text}"));
+        let source: &Source = &one_module_for_each_path(Source::of_file(file, text))?;
+        let (paths, depth) = (folder_of(file), self.depth + 1);
+        let scope = Scope { file, source, modules, paths, depth, ..self };
+        Ok(source.edited(scope.inline(&lexer::lex(source)?, files)?))
     }
 
-    fn read_bytes(&mut self, file: &Path) -> Result<Vec<u8>> {
-        self.admit(file)?;
-        std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))
+    fn inline(self, list: &[Token], files: &mut Vec<PathBuf>) -> Result<Vec<Edit>> {
+        let mut edits: Vec<Edit> = Vec::new();
+        for (index, token) in list.iter().enumerate() {
+            let scope = || Scope { under_cfg: self.under_cfg || has_cfg(list, index), ..self };
+            if index >= 2 && list[index - 2].text == "mod" && list[index - 1].kind == Kind::Word {
+                edits.extend(scope().module(list, index - 2, files)?);
+            } else if INCLUDES.contains(&token.text) && tokens::is_macro_call(list, index) {
+                edits.extend(scope().include(list, index, files)?);
+            } else if !token.children.is_empty()
+                && ["mod", "include"].iter().any(|w| token.text.contains(w))
+            {
+                edits.extend(scope().inline(&token.children, files)?);
+            }
+        }
+        Ok(edits)
     }
 
-    fn admit(&mut self, file: &Path) -> Result<()> {
-        let metadata =
-            file.metadata().with_context(|| format!("cannot read {}", file.display()))?;
-        ensure!(metadata.is_file(), "{} is not a file", file.display());
-        ensure!(metadata.len() <= MAX_FILE_BYTES, "{} is larger than 8 MB", file.display());
-        self.files.push(file.to_owned());
-        Ok(())
+    fn module(self, list: &[Token], keyword: usize, files: &mut Vec<PathBuf>) -> Result<Vec<Edit>> {
+        let (name, body) = (list[keyword + 1].name(), &list[keyword + 2]);
+        let attribute = tokens::attributes_named(list, keyword, "path").next();
+        let path = attribute.and_then(|attribute| attribute.children.last()?.string_value());
+        let path: Option<PathBuf> = path.map(|path| self.paths.join(path));
+        let mut edits = Vec::from_iter(attribute.map(|path| self.source.removal(path.range())));
+        let folder: PathBuf = self.modules.join(name);
+        if body.text != ";" {
+            let modules: &Path = path.as_ref().unwrap_or(&folder);
+            edits.extend(Scope { modules, paths: modules, ..self }.inline(&body.children, files)?);
+            return Ok(edits);
+        }
+
+        let (beside, inside) = (self.modules.join(format!("{name}.rs")), folder.join("mod.rs"));
+        let (file, modules): (&Path, &Path) = match &path {
+            Some(path) => (path, folder_of(path)),
+            None if !beside.exists() && inside.exists() => (&inside, &folder),
+            None => (&beside, &folder),
+        };
+        let mut replacement = Source::generated(" {\n");
+        if file.exists() {
+            replacement.push(&self.file(file, modules, files)?);
+        } else {
+            replacement.push_str(&(self.missing(body, file)? + ";"));
+        }
+        replacement.push_str(if replacement.text().ends_with('\n') { "}" } else { "\n}" });
+        edits.push(Edit { range: body.range(), replacement });
+        Ok(edits)
     }
+
+    fn include(self, list: &[Token], index: usize, files: &mut Vec<PathBuf>) -> Result<Vec<Edit>> {
+        let (call, arguments, mut first) = (&list[index], &list[index + 2], index);
+        while matches!(text_before(list, first), "::" | "std" | "core") {
+            first -= 1;
+        }
+        let mut range = list[first].start..arguments.end();
+        let Some(path) = arguments.children.first().and_then(Token::string_value) else {
+            let text: String = format!("{}! needs a plain string here", call.text);
+            ensure!(self.under_cfg, self.source.error(call.start, text));
+            return Ok(Vec::new());
+        };
+        let file: &Path = &folder_of(self.file).join(path);
+        if !file.exists() {
+            return Ok(vec![Edit::replace(range, self.missing(call, file)?)]);
+        } else if call.text != "include" {
+            admit(file, files)?;
+            return Ok(vec![Edit::replace(range, literal(file, call.text == "include_bytes")?)]);
+        }
+
+        let code: Source = self.file(file, folder_of(file), files)?;
+        let inner: Vec<Token> = lexer::lex(&code)?;
+        let is_items: bool = inner.is_empty()
+            || inner.iter().any(|token| token.text == ";")
+            || items(&inner).any(|item| item.is_declaration());
+        if is_items && text_at(list, index + 3) == ";" {
+            range.end = list[index + 3].end();
+        }
+        let mut replacement = Source::generated(if is_items { "" } else { "{ " });
+        replacement.push(&code);
+        replacement.push_str(if is_items { "\n" } else { "\n}" });
+        Ok(vec![Edit { range, replacement }])
+    }
+
+    fn missing(self, token: &Token, file: &Path) -> Result<String> {
+        let error =
+            || self.source.error(token.start, format!("there is no file {}", file.display()));
+        ensure!(self.under_cfg, error());
+        let text: String =
+            format!("{} was missing", file.file_name().unwrap_or_default().display());
+        Ok(format!("compile_error!({text:?})"))
+    }
+}
+
+fn admit(file: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
+    let metadata = file.metadata().with_context(|| format!("cannot read {}", file.display()))?;
+    ensure!(metadata.is_file(), "{} is not a file", file.display());
+    ensure!(metadata.len() <= MAX_FILE_BYTES, "{} is larger than 8 MB", file.display());
+    files.push(file.to_owned());
+    Ok(())
+}
+
+/// Whether the item or statement that holds `index` has a `#[cfg]`.
+fn has_cfg(list: &[Token], index: usize) -> bool {
+    let own = list[..index].iter().rev().take_while(|t| t.text != ";" && t.kind != Kind::Braces);
+    own.into_iter().any(|token| token.attribute() == "cfg")
 }
 
 /// Turns `#[cfg_attr(a, path = "a.rs")] mod m;` into one `mod m;` under `a`, and one for otherwise.
@@ -194,12 +160,12 @@ fn one_module_for_each_path(source: Source) -> Result<Source> {
     }
     let text = |tokens: &[Token]| &source.text()[range_of(tokens)];
     let mut edits = Vec::new();
-    walk(&lexer::lex(&source)?, &mut |list, index| {
+    tokens::walk(&lexer::lex(&source)?, &mut |list, index| {
         let Some(declaration) = list.get(index..index + 3).filter(|d| d[0].text == "mod") else {
             return;
         };
         let (mut earlier, mut plain, mut copies) = (Vec::new(), Vec::new(), Vec::new());
-        let start = item_start(list, index);
+        let start = tokens::item_start(list, index);
         for token in &list[start..index] {
             let mut parts = comma_separated(token.arguments());
             match (token.attribute(), parts.next()) {
@@ -225,19 +191,16 @@ fn one_module_for_each_path(source: Source) -> Result<Source> {
     Ok(source.edited(edits))
 }
 
-fn missing(place: &Place, token: &Token, file: &Path) -> Result<String> {
-    if !place.under_cfg {
-        bail!(place.source.error(token.start, format!("there is no file {}", file.display())));
-    }
-    Ok(format!(
-        "compile_error!({:?})",
-        format!("{} was missing", file.file_name().unwrap_or_default().display())
-    ))
-}
-
-/// Joins escaped characters into a literal, on short lines.
-fn literal(opening: &str, pieces: impl Iterator<Item = String>) -> String {
-    let (mut literal, mut width, mut must_break) = (opening.to_owned(), 0, false);
+/// A file's content as a string or byte string, on short lines.
+fn literal(file: &Path, is_bytes: bool) -> Result<String> {
+    let bytes = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let pieces: Vec<String> = match str::from_utf8(&bytes) {
+        _ if is_bytes => bytes.iter().map(|byte| byte.escape_ascii().to_string()).collect(),
+        Ok(text) => text.chars().map(|c| c.escape_debug().to_string()).collect(),
+        Err(_) => bail!("{} is not UTF-8 text", file.display()),
+    };
+    let mut literal: String = if is_bytes { "b\"" } else { "\"" }.to_owned();
+    let (mut width, mut must_break) = (0, false);
     for piece in pieces {
         if must_break {
             literal.push_str("\\\n");
@@ -248,13 +211,9 @@ fn literal(opening: &str, pieces: impl Iterator<Item = String>) -> String {
         width += piece.len();
         must_break = piece == "\\n" || width >= 100;
     }
-    literal + "\""
+    Ok(literal + "\"")
 }
 
-fn without_shebang(text: String) -> String {
-    if text.starts_with("#!/") { format!("//{text}") } else { text }
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(file).to_owned()
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }

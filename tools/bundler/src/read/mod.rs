@@ -9,12 +9,13 @@ mod load;
 mod tidy;
 
 use crate::assembly::Assembly;
-use crate::crates::{Crate, CrateId, Root, library_of};
-use crate::syntax::source::{Edit, Source};
+use crate::crates::{Crate, CrateId, Root};
+use crate::syntax::source::{Edit, Source, unused_name};
 use crate::syntax::tokens::{attributes_named, find, text_at, text_before};
 use crate::syntax::{imports, lexer, macros};
 use crate::{Crates, Options};
 use anyhow::Result;
+use cf_project::library_of;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -30,8 +31,7 @@ pub fn read<'a>(
     let mut named_in_macros: HashSet<String> = HashSet::new();
     let mut wanted = BTreeSet::from([CrateId::Solution]);
     while !wanted.is_empty() {
-        let mut has_new_names: bool = false;
-        for &id in &wanted {
+        for id in std::mem::take(&mut wanted) {
             let krate = &crates.all[&id];
             let source = match &krate.root {
                 _ if id == CrateId::Solution => load::load(solution, files)?,
@@ -45,25 +45,23 @@ pub fn read<'a>(
             files.push(krate.package.manifest_path.clone().into());
             let tokens = lexer::lex(&source)?;
             for exported in macros::exported(&tokens) {
-                for head in find(&exported.body.children, |list, i| text_at(list, i + 1) == "::") {
-                    has_new_names |= named_in_macros.insert(head.text.to_owned());
-                }
+                let heads = find(&exported.body.children, |list, i| text_at(list, i + 1) == "::");
+                named_in_macros.extend(heads.iter().map(|head| head.text.to_owned()));
             }
             sources.insert(id, cfg::without_items_off(&source, &tokens, &krate.features));
         }
-        let users = if has_new_names { sources.keys().copied().collect() } else { wanted };
-        wanted = BTreeSet::new();
-        for user in users {
-            for (name, &id) in &crates.all[&user].dependencies {
-                let is_named = || named_in_macros.contains(name) || sources[&user].has_word(name);
-                if !sources.contains_key(&id) && is_named() {
+        for (user, source) in &sources {
+            for (name, &id) in &crates.all[user].dependencies {
+                if !sources.contains_key(&id)
+                    && (named_in_macros.contains(name) || source.has_word(name))
+                {
                     let is_left: bool = options.leaves(id, crates);
                     (if is_left { &mut left_to_judge } else { &mut wanted }).insert(id);
                 }
             }
         }
     }
-    let home: String = sources[&CrateId::Solution].unused_name("bundled");
+    let home: String = unused_name("bundled", |name| sources[&CrateId::Solution].has_word(name));
     let mut assembly =
         Assembly { crates, sources, left_to_judge, home, is_joined: false, warnings: Vec::new() };
     cfg::settle_all(&mut assembly)?;

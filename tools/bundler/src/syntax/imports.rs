@@ -2,7 +2,7 @@
 
 use crate::syntax::tokens::{Kind, Token, comma_separated, range_of, text_at, walk};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Import<'a> {
     /// As written. It may end in `self` or `*`, and is led by an empty segment for `::name`.
     pub segments: Vec<&'a str>,
@@ -41,7 +41,7 @@ pub fn parse<'a>(tokens: &[Token<'a>], index: usize) -> Option<(Vec<Import<'a>>,
     }
     let end = index + tokens[index..].iter().position(|token| token.text == ";")?;
     let mut imports = Vec::new();
-    flatten(&tokens[index + 1..end], None, &mut imports);
+    flatten(&tokens[index + 1..end], Import::default(), &mut imports);
     Some((imports, end))
 }
 
@@ -60,20 +60,18 @@ pub fn at_any_depth<'a>(tokens: &[Token<'a>]) -> Vec<Import<'a>> {
     found
 }
 
-fn flatten<'a>(tree: &[Token<'a>], prefix: Option<&Import<'a>>, imports: &mut Vec<Import<'a>>) {
+/// `import` is the part of the path that stands before `tree`.
+fn flatten<'a>(tree: &[Token<'a>], mut import: Import<'a>, imports: &mut Vec<Import<'a>>) {
     let Some(first) = tree.first() else { return };
-    let mut import =
-        prefix.filter(|prefix| !prefix.segments.is_empty()).cloned().unwrap_or_else(|| Import {
-            segments: if first.text == "::" { vec![""] } else { Vec::new() },
-            rename: None,
-            start: first.start,
-            end: 0,
-        });
+    if import.segments.is_empty() {
+        import.start = first.start;
+        import.segments.extend((first.text == "::").then_some(""));
+    }
     for (index, token) in tree.iter().enumerate() {
         match (token.kind, token.text) {
             (Kind::Braces, _) => {
                 let branches = comma_separated(&token.children);
-                return branches.for_each(|branch| flatten(branch, Some(&import), imports));
+                return branches.for_each(|branch| flatten(branch, import.clone(), imports));
             }
             (_, "as") => {
                 import.rename = Some(text_at(tree, index + 1));

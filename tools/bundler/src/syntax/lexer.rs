@@ -2,7 +2,7 @@
 
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Kind, Token, text_before};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rustc_lexer::{LiteralKind, TokenKind};
 
 const MAX_NESTING: usize = 200;
@@ -30,11 +30,7 @@ pub fn lex(source: &Source) -> Result<Vec<Token<'_>>> {
             TokenKind::Literal { kind: LiteralKind::Str { terminated: false }, .. } => {
                 bail!(error(start, "this string never ends"))
             }
-            TokenKind::LineComment | TokenKind::BlockComment { .. }
-                if is_doc(&text[start..end]) =>
-            {
-                Kind::Doc
-            }
+            _ if is_doc(&text[start..end]) => Kind::Doc,
             TokenKind::LineComment | TokenKind::BlockComment { .. } | TokenKind::Whitespace => {
                 continue;
             }
@@ -42,12 +38,8 @@ pub fn lex(source: &Source) -> Result<Vec<Token<'_>>> {
             TokenKind::Literal { .. } => Kind::Literal,
             TokenKind::Lifetime { .. } => Kind::Lifetime,
             TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace => {
-                if open.len() == MAX_NESTING {
-                    bail!(error(
-                        start,
-                        &format!("brackets are nested more than {MAX_NESTING} deep")
-                    ));
-                }
+                let too_deep = || format!("brackets are nested more than {MAX_NESTING} deep");
+                ensure!(open.len() < MAX_NESTING, error(start, &too_deep()));
                 open.push((start, std::mem::take(&mut tokens)));
                 continue;
             }
@@ -76,12 +68,8 @@ pub fn lex(source: &Source) -> Result<Vec<Token<'_>>> {
         }
         tokens.push(token);
     }
-    match open.last() {
-        Some(&(start, _)) => {
-            Err(error(start, &format!("this `{}` is never closed", &text[start..=start])))
-        }
-        None => Ok(tokens),
-    }
+    let Some(&(start, _)) = open.last() else { return Ok(tokens) };
+    Err(error(start, &format!("this `{}` is never closed", &text[start..=start])))
 }
 
 /// The lexer predates C strings. After their `c` they are written as other strings are.
@@ -93,8 +81,8 @@ fn first_token(text: &str) -> rustc_lexer::Token {
     rustc_lexer::first_token(text)
 }
 
-fn is_doc(comment: &str) -> bool {
-    match comment.as_bytes() {
+fn is_doc(token: &str) -> bool {
+    match token.as_bytes() {
         [b'/', b'/', b'/', b'/', ..] | [b'/', b'*', b'*', b'*' | b'/', ..] => false,
         [b'/', second, third, ..] => third == second || *third == b'!',
         _ => false,

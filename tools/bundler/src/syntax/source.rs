@@ -1,5 +1,6 @@
 //! Text that can be edited and still knows where each of its lines came from.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -76,10 +77,8 @@ impl Source {
 
     /// An error that points at the file and line of an offset.
     pub fn error(&self, offset: usize, message: impl Display) -> anyhow::Error {
-        match self.origin(offset) {
-            Some(origin) => anyhow::anyhow!("{origin}: {message}"),
-            None => anyhow::anyhow!("{message}"),
-        }
+        let line: Option<String> = self.origin(offset).map(|origin| format!("{origin}: "));
+        anyhow::anyhow!("{}{message}", line.unwrap_or_default())
     }
 
     /// The files that the text came from.
@@ -105,15 +104,6 @@ impl Source {
         })
     }
 
-    /// A name like `wish` that the text does not hold.
-    pub fn unused_name(&self, wish: &str) -> String {
-        let mut name = wish.to_owned();
-        while self.has_word(&name) {
-            name.push('_');
-        }
-        name
-    }
-
     pub fn push_str(&mut self, text: &str) {
         self.text.push_str(text);
     }
@@ -136,9 +126,8 @@ impl Source {
 
     /// Applies edits. One that begins inside the range of another is dropped.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Self {
-        edits.sort_by_key(|Edit { range, .. }| {
-            (range.start, !range.is_empty(), usize::MAX - range.end)
-        });
+        edits
+            .sort_by_key(|Edit { range, .. }| (range.start, !range.is_empty(), Reverse(range.end)));
         let (mut result, mut done) = (Self::default(), 0);
         for Edit { range, replacement } in edits {
             if range.start >= done {
@@ -155,4 +144,9 @@ impl Source {
     pub fn removal(&self, range: Range<usize>) -> Edit {
         Edit::replace(range.start..self.text.len() - self.text[range.end..].trim_start().len(), "")
     }
+}
+
+/// `wish`, with as many `_` after it as it takes to be free.
+pub fn unused_name(wish: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    if is_taken(wish) { unused_name(&format!("{wish}_"), is_taken) } else { wish.to_owned() }
 }

@@ -132,12 +132,6 @@ pub fn attributes_named<'t, 'a>(
     tokens[item_start(tokens, index)..index].iter().filter(move |token| token.attribute() == name)
 }
 
-/// Whether the item or statement that holds `index` has a `#[cfg]`.
-pub fn has_cfg(tokens: &[Token], index: usize) -> bool {
-    let own = tokens[..index].iter().rev().take_while(|t| t.text != ";" && t.kind != Kind::Braces);
-    own.into_iter().any(|token| token.attribute() == "cfg")
-}
-
 /// Whether the token at `index` is the body in `macro_rules! name { .. }`.
 pub fn is_macro_body(tokens: &[Token], index: usize) -> bool {
     tokens[index].is_group() && index >= 3 && tokens[index - 3].text == "macro_rules"

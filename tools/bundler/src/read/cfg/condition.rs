@@ -2,6 +2,7 @@
 
 use crate::syntax::source::Source;
 use crate::syntax::tokens::{Kind, Token, comma_separated, range_of, text_at};
+use Condition::{Open, Settled};
 use std::collections::BTreeSet;
 
 #[derive(PartialEq)]
@@ -12,36 +13,34 @@ pub enum Condition {
 }
 
 pub fn evaluate(predicate: &[Token], features: &BTreeSet<String>, source: &Source) -> Condition {
-    let unchanged = || Condition::Open(source.text()[range_of(predicate)].to_owned());
+    let unchanged = || Open(source.text()[range_of(predicate)].to_owned());
     match (text_at(predicate, 0), predicate) {
-        ("test" | "doc" | "doctest", [_]) => Condition::Settled(false),
+        ("test" | "doc" | "doctest", [_]) => Settled(false),
         ("feature", [_, _, name]) if name.kind == Kind::Literal => {
-            Condition::Settled(name.string_value().is_some_and(|name| features.contains(&name)))
+            Settled(name.string_value().is_some_and(|name| features.contains(&name)))
         }
         ("not", [_, inner]) => {
             let inner = comma_separated(&inner.children).next().unwrap_or_default();
             match evaluate(inner, features, source) {
-                Condition::Settled(value) => Condition::Settled(!value),
-                Condition::Open(text) if text.contains('$') => unchanged(),
-                Condition::Open(text) => Condition::Open(format!("not({text})")),
+                Settled(value) => Settled(!value),
+                Open(text) if text.contains('$') => unchanged(),
+                Open(text) => Open(format!("not({text})")),
             }
         }
         (operator @ ("all" | "any"), [_, list]) => {
             let (deciding, mut open) = (operator == "any", Vec::new());
             for part in comma_separated(&list.children) {
                 match evaluate(part, features, source) {
-                    Condition::Settled(value) if value == deciding => {
-                        return Condition::Settled(value);
-                    }
-                    Condition::Settled(_) => {}
-                    Condition::Open(text) => open.push(text),
+                    Settled(value) if value == deciding => return Settled(value),
+                    Settled(_) => {}
+                    Open(text) => open.push(text),
                 }
             }
             match open.as_slice() {
-                [] => Condition::Settled(!deciding),
+                [] => Settled(!deciding),
                 // What is left may be a macro's repetition, which must stay inside a list.
                 _ if list.text.contains('$') => unchanged(),
-                _ => Condition::Open(format!("{operator}({})", open.join(", "))),
+                _ => Open(format!("{operator}({})", open.join(", "))),
             }
         }
         (_, [only @ .., comma]) if comma.text == "," => evaluate(only, features, source),

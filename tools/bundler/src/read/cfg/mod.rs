@@ -7,25 +7,21 @@ mod condition;
 mod in_macros;
 
 use crate::assembly::Assembly;
-use crate::crates::CrateId;
 use crate::crates::features::Features;
 use crate::names::calls::Calls;
 use crate::syntax::extent;
 use crate::syntax::items::items;
 use crate::syntax::lexer::lex;
-use crate::syntax::macros;
 use crate::syntax::source::{Edit, Source};
-use crate::syntax::tokens::{
-    self, Kind, Token, comma_separated, item_start, range_of, text_at, text_before,
-};
+use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, text_at, text_before};
 use anyhow::Result;
-use condition::Condition;
-use std::collections::HashMap;
+use condition::Condition::{self, Open, Settled};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 /// Removes the items that are off, so that the crates which only they name need not be read.
 pub fn without_items_off(source: &Source, tokens: &[Token], features: &Features) -> Source {
-    let mut settler = Settler::new(source, features);
+    let mut settler = Settler { source, features, by_macro: &HashMap::new(), edits: Vec::new() };
     if settler.is_off(tokens.iter().filter(|token| token.is_inner_attribute())) {
         return Source::default();
     }
@@ -36,40 +32,21 @@ pub fn without_items_off(source: &Source, tokens: &[Token], features: &Features)
 /// Settles the rest. The conditions in a macro are read with the features of the crate that calls it.
 pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
     let lexed = assembly.lex()?;
-    let calls = Calls::find(assembly, &lexed);
-    let mut settled: Vec<(CrateId, Source)> = Vec::new();
+    let (calls, mut settled) = (Calls::find(assembly, &lexed), BTreeMap::new());
     for (&id, tokens) in &lexed {
+        let features_of = |id| &assembly.krate(id).features;
         let exported =
             calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some());
-        let readers =
-            exported.map(|m| (m.definition.name.text, &assembly.krate(m.first_caller()).features));
-        let features: &Features = &assembly.krate(id).features;
-        settled.push((id, settle(assembly.source(id), tokens, features, &readers.collect())?));
+        let by_macro = exported.map(|m| (m.definition.name.text, features_of(m.first_caller())));
+        let (source, features, by_macro) =
+            (assembly.source(id), features_of(id), &by_macro.collect());
+        settled
+            .insert(id, Settler { source, features, by_macro, edits: Vec::new() }.settle(tokens)?);
     }
     let warnings = in_macros::warnings(assembly, &calls);
     assembly.warnings.extend(warnings);
-    assembly.sources.extend(settled);
+    assembly.sources = settled;
     Ok(())
-}
-
-fn settle(
-    source: &Source,
-    tokens: &[Token],
-    features: &Features,
-    readers: &HashMap<&str, &Features>,
-) -> Result<Source> {
-    let mut settler = Settler::new(source, features);
-    for exported in macros::exported(tokens) {
-        let reader = readers.get(exported.name.text);
-        settler.exported.extend(reader.map(|&features| (exported.body.range(), features)));
-    }
-    settler.simplify(tokens, Context::Code, Kind::Braces);
-    let settled: Source = source.edited(settler.edits);
-    if !settler.has_uncovered_more {
-        return Ok(settled);
-    }
-    let rest: Source = without_items_off(&settled, &lex(&settled)?, features);
-    settle(&rest, &lex(&rest)?, features, readers)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,29 +61,30 @@ enum Context {
 
 struct Settler<'a> {
     source: &'a Source,
+    /// Those of the code that is being visited.
     features: &'a Features,
-    /// The body of each exported macro, with the features that hold there.
-    exported: Vec<(Range<usize>, &'a Features)>,
+    /// The features that hold in each exported macro, by its name.
+    by_macro: &'a HashMap<&'a str, &'a Features>,
     edits: Vec<Edit>,
-    /// Whether a `cfg_attr` gave way to another condition.
-    has_uncovered_more: bool,
 }
 
-impl<'a> Settler<'a> {
-    fn new(source: &'a Source, features: &'a Features) -> Self {
-        Self {
-            source,
-            features,
-            exported: Vec::new(),
-            edits: Vec::new(),
-            has_uncovered_more: false,
+impl Settler<'_> {
+    fn settle(mut self, tokens: &[Token]) -> Result<Source> {
+        self.simplify(tokens, Context::Code, Kind::Braces);
+        // A `cfg_attr` may give way to another condition.
+        let has_more: bool = self.edits.iter().any(|edit| edit.replacement.text().contains("[cfg"));
+        let settled: Source = self.source.edited(std::mem::take(&mut self.edits));
+        if !has_more || settled.text() == self.source.text() {
+            return Ok(settled);
         }
+        let source: &Source = &without_items_off(&settled, &lex(&settled)?, self.features);
+        Settler { source, ..self }.settle(&lex(source)?)
     }
 
     fn remove_items(&mut self, body: &[Token]) {
         for item in items(body) {
             if self.is_off(item.attributes()) {
-                self.edits.push(self.source.removal(range_of(item.tokens)));
+                self.remove(range_of(item.tokens));
             } else if item.holds_items() {
                 self.remove_items(item.body());
             }
@@ -115,7 +93,7 @@ impl<'a> Settler<'a> {
 
     fn is_off<'t>(&self, mut tokens: impl Iterator<Item = &'t Token<'t>>) -> bool {
         tokens.any(|token| match token.attribute() {
-            "cfg" => self.evaluate(token.arguments()) == Condition::Settled(false),
+            "cfg" => self.evaluate(token.arguments()) == Settled(false),
             name => name == "test",
         })
     }
@@ -148,43 +126,47 @@ impl<'a> Settler<'a> {
             // A macro may put `cfg` around a condition that it is given bare.
             if let Some(bare) = tokens.get(index..index + 3).filter(|_| is_passed)
                 && token.text == "feature"
-                && self.evaluate(bare) == Condition::Settled(true)
+                && self.evaluate(bare) == Settled(true)
             {
                 self.rewrite(bare);
             }
-            let is_arguments = tokens::is_macro_call(tokens, index.wrapping_sub(2));
-            let inner = match context {
-                Context::Repetition => context,
-                _ if tokens::is_macro_body(tokens, index) => Context::MacroBody,
-                _ if before == "$" && token.kind == Kind::Parens => {
-                    self.remove_repetition(&tokens[index - 1..]);
-                    Context::Repetition
-                }
-                _ if is_arguments
-                    && tokens[index - 2].text == "vec"
-                    && context == Context::Code =>
-                {
-                    context
-                }
-                _ if is_arguments => Context::Arguments,
-                _ => context,
-            };
-            self.simplify(&token.children, inner, token.kind);
+            self.simplify_group(tokens, index, context);
         }
     }
 
+    fn simplify_group(&mut self, tokens: &[Token], index: usize, context: Context) {
+        let (group, before, outer) = (&tokens[index], text_before(tokens, index), self.features);
+        let is_body: bool = tokens::is_macro_body(tokens, index);
+        if is_body && tokens::attributes_named(tokens, index - 3, "macro_export").next().is_some() {
+            self.features = self.by_macro.get(before).unwrap_or(&outer);
+        }
+        let inner: Context = match context {
+            Context::Repetition => context,
+            _ if is_body => Context::MacroBody,
+            _ if before == "$" && group.kind == Kind::Parens => {
+                self.remove_repetition(&tokens[index - 1..]);
+                Context::Repetition
+            }
+            _ if !tokens::is_macro_call(tokens, index.wrapping_sub(2)) => context,
+            Context::Code if tokens[index - 2].text == "vec" => context,
+            _ => Context::Arguments,
+        };
+        self.simplify(&group.children, inner, group.kind);
+        self.features = outer;
+    }
+
     /// What the attribute at `index` turns off. In and around macros, only `local` is worth the risk.
-    fn turned_off<'t, 'b>(
+    fn turned_off<'t>(
         &self,
-        tokens: &'t [Token<'b>],
+        tokens: &'t [Token],
         index: usize,
         context: Context,
-    ) -> Option<&'t [Token<'b>]> {
+    ) -> Option<&'t [Token<'t>]> {
         let attribute = tokens.get(index).filter(|token| !token.is_inner_attribute())?;
         let is_wanted =
             || context == Context::Code || self.decided_by_local(attribute.arguments()).is_some();
         (self.is_off([attribute].into_iter()) && is_wanted())
-            .then(|| extent::element(&tokens[item_start(tokens, index)..]))?
+            .then(|| extent::element(&tokens[tokens::item_start(tokens, index)..]))?
     }
 
     fn remove_element(&mut self, tokens: &[Token], index: usize, context: Context, brackets: Kind) {
@@ -192,13 +174,13 @@ impl<'a> Settler<'a> {
             return;
         };
         let is_whole_statement = (last.text == ";" || last.kind == Kind::Braces)
-            && text_before(tokens, item_start(tokens, index)) != "if";
+            && text_before(tokens, tokens::item_start(tokens, index)) != "if";
         if (context == Context::Arguments && !is_whole_statement && last.text != ",")
             || !self.may_go(&range_of(element), context)
         {
             return;
         }
-        self.edits.push(self.source.removal(range_of(element)));
+        self.remove(range_of(element));
         // A tuple of one needs its comma.
         if let [.., end] = &tokens[element.len()..]
             && (brackets, first.start) == (Kind::Parens, tokens[0].start)
@@ -217,8 +199,12 @@ impl<'a> Settler<'a> {
             operator.zip(self.turned_off(repeated, 0, Context::Repetition))
             && off.len() == repeated.len()
         {
-            self.edits.push(self.source.removal(range_of(&tokens[..=operator])));
+            self.remove(range_of(&tokens[..=operator]));
         }
+    }
+
+    fn remove(&mut self, range: Range<usize>) {
+        self.edits.push(self.source.removal(range));
     }
 
     fn may_go(&self, range: &Range<usize>, context: Context) -> bool {
@@ -230,21 +216,15 @@ impl<'a> Settler<'a> {
         let Some(predicate) = parts.next() else { return };
         let is_local = self.decided_by_local(predicate).is_some() && !attribute.text.contains('$');
         match (attribute.attribute(), self.evaluate(predicate)) {
-            ("cfg_attr", Condition::Settled(false)) if is_local => {
-                self.edits.push(self.source.removal(attribute.range()));
-            }
+            ("cfg_attr", Settled(false)) if is_local => self.remove(attribute.range()),
             // A macro may count on the attribute being there.
             _ if context != Context::Code => self.rewrite(predicate),
-            ("cfg", Condition::Settled(true)) | ("cfg_attr", Condition::Settled(false)) => {
-                self.edits.push(self.source.removal(attribute.range()));
-            }
-            ("cfg_attr", Condition::Settled(true)) => {
+            ("cfg", Settled(true)) | ("cfg_attr", Settled(false)) => self.remove(attribute.range()),
+            ("cfg_attr", Settled(true)) => {
                 let hash = if attribute.is_inner_attribute() { "#!" } else { "#" };
                 let plain =
                     parts.map(|part| format!("{hash}[{}]", &self.source.text()[range_of(part)]));
-                let plain: String = plain.collect::<Vec<String>>().join(" ");
-                self.has_uncovered_more |= plain.contains("[cfg");
-                self.edits.push(Edit::replace(attribute.range(), plain));
+                self.edits.push(Edit::replace(attribute.range(), Vec::from_iter(plain).join(" ")));
             }
             _ => {
                 self.rewrite(predicate);
@@ -260,28 +240,21 @@ impl<'a> Settler<'a> {
     fn rewrite(&mut self, predicate: &[Token]) {
         let text = match self.evaluate(predicate) {
             // The literals `true` and `false` would need Rust 1.88.
-            Condition::Settled(true) => "all()".to_owned(),
-            Condition::Settled(false) => "any()".to_owned(),
-            Condition::Open(text) => text,
+            Settled(true) => "all()".to_owned(),
+            Settled(false) => "any()".to_owned(),
+            Open(text) => text,
         };
         self.edits.push(Edit::replace(range_of(predicate), text));
     }
 
     fn evaluate(&self, predicate: &[Token]) -> Condition {
-        condition::evaluate(predicate, &self.features_at(predicate).on, self.source)
+        condition::evaluate(predicate, &self.features.on, self.source)
     }
 
     /// A predicate's value, if it is settled and would not be the same under cargo.
     fn decided_by_local(&self, predicate: &[Token]) -> Option<bool> {
-        let Condition::Settled(value) = self.evaluate(predicate) else { return None };
-        let locally =
-            condition::evaluate(predicate, &self.features_at(predicate).on_locally, self.source);
-        (locally != Condition::Settled(value)).then_some(value)
-    }
-
-    fn features_at(&self, predicate: &[Token]) -> &Features {
-        let start: usize = range_of(predicate).start;
-        let within = self.exported.iter().find(|(body, _)| body.contains(&start));
-        within.map_or(self.features, |(_, features)| features)
+        let Settled(value) = self.evaluate(predicate) else { return None };
+        let locally = condition::evaluate(predicate, &self.features.on_locally, self.source);
+        (locally != Settled(value)).then_some(value)
     }
 }
