@@ -212,7 +212,7 @@ fn build_paste(
     fs::create_dir_all(&pastes)?;
     fs::write(pastes.join(format!("{}.rs", program.name)), bundle.text())?;
 
-    ensure!(bundle.objections().is_empty(), "{}", bundle.objections().join("\n"));
+    ensure!(bundle.objections.is_empty(), "{}", bundle.objections.join("\n"));
     let executable = bundle.compile(folder)?;
     let objections = bundle.check(crates)?.objections;
     ensure!(objections.is_empty(), "{}", objections.join("\n"));

@@ -1,6 +1,6 @@
 //! What speaks against submitting a bundle, each case beside near twins that must pass.
 
-use cf_bundler::{Bundle, Crates, Options, is_paste};
+use cf_bundler::{Bundle, Crates, MachineFault, Options, is_paste};
 use cf_project::Site;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,7 +39,7 @@ impl Project {
     fn objections(&self, name: &str, solution: &str) -> String {
         let bundle = self.bundle(solution, &judge(name));
         let checked = bundle.check(&self.crates).unwrap();
-        [bundle.objections(), &checked.objections].concat().join("\n").replace('\\', "/")
+        [&bundle.objections[..], &checked.objections].concat().join("\n").replace('\\', "/")
     }
 
     #[track_caller]
@@ -103,6 +103,21 @@ fn a_judge_that_publishes_no_version_is_not_checked() {
 fn a_compile_error_is_no_objection() {
     let project = Project::new("broken", "", &[]);
     assert_eq!(project.objections("codeforces", "#[cfg(unix)] fn f() {} fn main() { g() }"), "");
+}
+
+#[test]
+fn a_failed_link_is_the_codes_fault_only_for_an_undefined_symbol() {
+    let project = Project::new("links", "", &[]);
+    let error = |attribute: &str| {
+        let solution = format!(
+            "{attribute} extern \"C\" {{ fn nowhere(); }} fn main() {{ unsafe {{ nowhere() }} }}"
+        );
+        let bundle = project.bundle(&solution, &judge("codeforces"));
+        bundle.compile(tempfile::tempdir().unwrap().path()).unwrap_err()
+    };
+    assert!(!error("").is::<MachineFault>());
+    let not_installed = error("#[link(name = \"absent\")]");
+    assert!(not_installed.is::<MachineFault>() && not_installed.to_string().contains("absent"));
 }
 
 #[test]
@@ -295,7 +310,7 @@ fn a_crate_is_not_left_to_a_judge_that_lacks_it() {
     let project = Project::new("left", "[dependencies]\nrand.path = 'rand'", &files);
     let left_to = |name: &str| {
         let options = Options { exclude: vec!["rand".to_owned()], ..judge(name) };
-        project.bundle("fn main() { rand::A; }", &options).objections().concat()
+        project.bundle("fn main() { rand::A; }", &options).objections.concat()
     };
     assert_eq!(
         left_to("codeforces"),
@@ -315,7 +330,7 @@ fn a_branch_on_the_judges_flag_is_built_both_ways() {
             project.bundle("fn main() { print!(\"{}\", mine::is_judged()) }", &judge(name));
         assert_eq!(printed(bundle.compile(folder.path()).unwrap()), b"true");
         assert_eq!(printed(bundle.compile_without_flag(folder.path()).unwrap().unwrap()), b"false");
-        assert_eq!([bundle.warnings(), bundle.objections()].concat(), [""; 0]);
+        assert_eq!([bundle.warnings, bundle.objections].concat(), [""; 0]);
     }
     let bundle = project.bundle("fn main() { mine::f() }", &judge("codeforces"));
     assert_eq!(bundle.compile_without_flag(folder.path()).unwrap(), None);

@@ -18,14 +18,14 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Changes<'a>) {
     let macro_uses = (0..top.body.len()).filter_map(|i| MacroUse::at(top, i, scopes)).collect();
-    let mut walker = Walker { owner: top.owner, scopes, macro_uses, in_scope: Vec::new(), changes };
+    let mut visitor = Visitor { owner: top.owner, scopes, macro_uses, in_scope: vec![], changes };
     for &(_, name) in scopes.exports.keys().filter(|(owner, _)| *owner == top.owner) {
-        walker.import(top, "pub use", name, Found::InText { hides_another: false });
+        visitor.import(top, "pub use", name, Found::InText { hides_another: false });
     }
-    walker.module(top);
+    visitor.module(top);
 }
 
-struct Walker<'w, 'a> {
+struct Visitor<'w, 'a> {
     owner: CrateId,
     scopes: &'w Scopes<'a>,
     macro_uses: Vec<MacroUse<'a>>,
@@ -82,7 +82,7 @@ struct Needs<'a> {
     written: BTreeSet<&'a str>,
 }
 
-impl<'w, 'a> Walker<'w, 'a> {
+impl<'w, 'a> Visitor<'w, 'a> {
     fn module(&mut self, module: Module<'a>) -> BTreeSet<&'a str> {
         let mut needs = Needs::default();
         self.scan(module, module.body, &mut needs);
@@ -120,10 +120,9 @@ impl<'w, 'a> Walker<'w, 'a> {
                     self.spell_out(call);
                 }
                 if module.owner != CrateId::Solution && std::ptr::eq(tokens, module.body) {
-                    let defined = self.scopes.calls.defined_by(place).into_iter();
-                    needs.written.extend(
-                        defined.filter_map(|(name, is_exported)| is_exported.then_some(name)),
-                    );
+                    let defined = self.scopes.calls.defined_by(place);
+                    let exported = defined.into_iter().filter(|&(_, is_exported)| is_exported);
+                    needs.written.extend(exported.map(|(name, _)| name));
                 }
                 let own = call.is_bare.then_some((token.name(), false));
                 for (name, is_helper) in expansion.helpers.iter().map(|&h| (h, true)).chain(own) {
@@ -166,10 +165,9 @@ impl<'w, 'a> Walker<'w, 'a> {
     }
 
     fn look_up(&self, name: &'a str) -> Found {
-        let mut defined = self.in_scope.iter().rev().filter(|(other, _)| *other == name);
-        match defined.next() {
+        match self.in_scope.iter().rfind(|(other, _)| *other == name) {
             Some((_, true)) => {
-                Found::InText { hides_another: defined.any(|(_, exported)| !exported) }
+                Found::InText { hides_another: self.in_scope.contains(&(name, false)) }
             }
             None => self.macro_use(name).map_or(Found::Unchanged, Found::ByMacroUse),
             Some(_) => Found::Unchanged,

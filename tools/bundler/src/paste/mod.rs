@@ -35,8 +35,11 @@ pub struct Bundle {
     pub(crate) compiler: Compiler,
     pub(crate) solution: PathBuf,
     stack_bytes: u64,
-    warnings: Vec<String>,
-    objections: Vec<String>,
+    /// What is worth knowing, and harmless to ignore.
+    pub warnings: Vec<String>,
+    /// Why the judge would reject the paste, or it would differ from the cargo build, as far as that is
+    /// known without compiling. The first line of each stands alone, and the rest is detail.
+    pub objections: Vec<String>,
 }
 
 /// Where the solution or a crate stands in the text.
@@ -59,17 +62,6 @@ impl Bundle {
     /// The edition that the text is written for.
     pub fn edition(&self) -> Edition {
         self.compiler.edition
-    }
-
-    /// What is worth knowing, and harmless to ignore.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    /// Why the judge would reject the paste, or it would differ from the cargo build, as far as that is
-    /// known without compiling. The first line of each stands alone, and the rest is detail.
-    pub fn objections(&self) -> &[String] {
-        &self.objections
     }
 
     fn add_section(&mut self, assembly: &Assembly, id: CrateId, start: usize) {
@@ -162,8 +154,6 @@ pub fn emit(
         bundle.add_libraries(assembly, "The solution ends here.")?;
     }
     bundle.source.push_str(&format!("{LAST_LINE}\n"));
-    let mut seen = std::collections::HashSet::new();
-    bundle.files.retain(|file| seen.insert(file.clone()));
     objections::add(&mut bundle, assembly)?;
     Ok(bundle)
 }
@@ -181,18 +171,11 @@ fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
             defined.extend(definitions(item.tokens).iter().map(|found| found.name.name()));
         }
     }
-    if defined.is_empty() {
-        return false;
-    }
     let mut imported = assembly.libraries().flat_map(|id| imports::at_any_depth(&lexed[&id]));
-    if imported.any(|import| matches!(import.path()[..], [name] if defined.contains(&name))) {
-        return true;
-    }
     let mut in_libraries = calls.made.iter().filter(|((id, _), _)| *id != CrateId::Solution);
-    in_libraries.any(|(_, (call, expansion))| {
-        let is_called = |name: &&str| {
-            (call.is_bare && call.name.name() == *name) || expansion.helpers.contains(name)
-        };
-        defined.iter().any(is_called)
-    })
+    imported.any(|import| matches!(import.path()[..], [name] if defined.contains(&name)))
+        || in_libraries.any(|(_, (call, expansion))| {
+            (call.is_bare && defined.contains(&call.name.name()))
+                || expansion.helpers.iter().any(|helper| defined.contains(helper))
+        })
 }

@@ -3,9 +3,7 @@
 //! The macros have the attributes' names, so the solution's own imports find them.
 
 use crate::syntax::source::Edit;
-use crate::syntax::tokens::{
-    Kind, Token, comma_separated, item_start, range_of, text_at, text_before, walk,
-};
+use crate::syntax::tokens::{self, Kind, Token, range_of, spelled, text_at, text_before, walk};
 use std::ops::Range;
 
 pub const STAND_INS: &str = include_str!("stand_ins.rs");
@@ -48,7 +46,7 @@ impl<'t, 'a> Attribute<'t, 'a> {
         match token.attribute() {
             "" => Vec::new(),
             "cfg_attr" => {
-                let parts: Vec<&[Token]> = comma_separated(token.arguments()).collect();
+                let parts: Vec<&[Token]> = tokens::comma_separated(token.arguments()).collect();
                 let attribute = |pair: &[&'t [Token<'a>]]| {
                     let with_comma = range_of(pair[0]).end..range_of(pair[1]).end;
                     let range = if parts.len() == 2 { token.range() } else { with_comma };
@@ -76,9 +74,9 @@ fn fastout(item: &[Token], attribute: &Attribute) -> Vec<Edit> {
         return Vec::new();
     };
     let call = match attribute.condition {
-        [] => format!(" {}! {{", spell(attribute.path, "")),
+        [] => format!(" {}! {{", spelled(attribute.path)),
         // The solution may import the attribute under that condition only.
-        condition => format!(" ::proconio::fastout! {{ @if [cfg({})]", spell(condition, " ")),
+        condition => format!(" ::proconio::fastout! {{ @if [cfg({})]", spelled(condition)),
     };
     let wrap = if body.kind == Kind::Variable {
         [Edit::insert(body.start, format!("{{{call} ")), Edit::insert(body.end(), " } }")]
@@ -97,7 +95,7 @@ fn derive_readable(tokens: &[Token], index: usize, attribute: &Attribute) -> Vec
     else {
         return Vec::new();
     };
-    let (start, path) = (tokens[item_start(tokens, index)].start, spell(attribute.path, ""));
+    let (start, path) = (tokens[tokens::item_start(tokens, index)].start, spelled(attribute.path));
     let mut edits =
         vec![Edit::insert(start, format!("{path}! {{ ")), Edit::insert(item[end].end(), " }")];
     // A macro can match a `where` clause only in brackets.
@@ -106,8 +104,4 @@ fn derive_readable(tokens: &[Token], index: usize, attribute: &Attribute) -> Vec
     }
     edits.extend(attribute.comment_out());
     edits
-}
-
-fn spell(tokens: &[Token], separator: &str) -> String {
-    tokens.iter().map(|token| token.text).collect::<Vec<&str>>().join(separator)
 }

@@ -130,12 +130,10 @@ impl Scope<'_> {
     }
 
     fn missing(self, token: &Token, file: &Path) -> Result<String> {
-        let error =
-            || self.source.error(token.start, format!("there is no file {}", file.display()));
-        ensure!(self.under_cfg, error());
-        let text: String =
-            format!("{} was missing", file.file_name().unwrap_or_default().display());
-        Ok(format!("compile_error!({text:?})"))
+        let text: String = format!("there is no file {}", file.display());
+        ensure!(self.under_cfg, self.source.error(token.start, text));
+        let name = file.file_name().unwrap_or_default().display();
+        Ok(format!("compile_error!({:?})", format!("{name} was missing")))
     }
 }
 

@@ -70,9 +70,8 @@ pub fn share_crate_attributes(lexed: &Lexed) -> Vec<Edit> {
     edits.extend(needed.iter().map(|lint| Edit::insert(0, format!("#![allow({lint})]\n"))));
 
     let value = |limit: &&Token| limit.children.last()?.string_value()?.parse::<u64>().ok();
-    if let Some(highest) =
-        lexed.values().flatten().filter(named("recursion_limit")).max_by_key(value)
-    {
+    let limits = lexed.values().flatten().filter(named("recursion_limit"));
+    if let Some(highest) = limits.max_by_key(value) {
         edits.push(match solution.iter().find(named("recursion_limit")) {
             Some(own) => Edit::replace(own.range(), highest.text),
             None => Edit::insert(0, format!("{}\n", highest.text)),

@@ -126,8 +126,7 @@ impl Diagnosis {
     }
 
     pub fn first_error(&self) -> Option<(&Diagnostic, &DiagnosticSpan)> {
-        self.errors()
-            .find_map(|error| Some((error, error.spans.iter().find(|span| span.is_primary)?)))
+        self.errors().find_map(|e| Some((e, e.spans.iter().find(|span| span.is_primary)?)))
     }
 
     /// Each warning's lint, with each place that it points at.

@@ -61,12 +61,8 @@ fn check_pastes(case: &Case) -> Result<()> {
 
 fn check_paste(case: &Case, options: &Options, bundle: &Bundle, printed: &str) -> Result<()> {
     ensure!(case.refused.is_empty(), "it was not refused");
-    ensure!(are_expected(bundle.warnings(), &case.warns), "it warns: {:?}", bundle.warnings());
-    ensure!(
-        are_expected(bundle.objections(), &case.objects),
-        "it objects: {:?}",
-        bundle.objections()
-    );
+    ensure!(are_expected(&bundle.warnings, &case.warns), "it warns: {:?}", bundle.warnings);
+    ensure!(are_expected(&bundle.objections, &case.objects), "it objects: {:?}", bundle.objections);
     if case.objects.is_empty() {
         ensure!(Some(printed.trim()) == case.prints.as_deref(), "it prints {printed:?}");
     }

@@ -35,6 +35,6 @@ fn a_bundle_over_the_limit_lists_its_largest_parts() {
     let solution = format!("{padding}fn main() {{ proconio::input!(_n: u8); }}");
     let parts =
         ["over the limit of 65536", "bytes  the solution\n", "bytes  proconio\n", "once.rs"];
-    let objection = bundle_text(solution, Edition::E2021).unwrap().objections().concat();
+    let objection = bundle_text(solution, Edition::E2021).unwrap().objections.concat();
     assert!(parts.iter().all(|part| objection.contains(part)), "{objection}");
 }

@@ -132,7 +132,7 @@ fn check(seed: u64) -> Result<()> {
     let bundle = project.bundle("a", &options)?;
     let printed = output_of(&bundle)?;
     ensure!(printed == expected, "the bundle prints\n{printed}and cargo's build\n{expected}");
-    ensure!(bundle.objections().is_empty(), "{:?}", bundle.objections());
+    ensure!(bundle.objections.is_empty(), "{:?}", bundle.objections);
     ensure!(!bundle.text().contains("123456"), "it holds unused code");
     Ok(())
 }

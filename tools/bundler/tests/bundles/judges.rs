@@ -36,7 +36,7 @@ fn the_judge_sets_the_limit_and_the_flag() {
         Scratch::new("limits", "", &[("src/bin/large.rs", &*large), ("src/bin/flag.rs", flag)]);
     for (name, is_codeforces) in [("codeforces", true), ("kattis", false)] {
         assert_eq!(
-            project.bundle("large", &judge(name)).unwrap().objections().len(),
+            project.bundle("large", &judge(name)).unwrap().objections.len(),
             usize::from(is_codeforces)
         );
         let bundle = project.bundle("flag", &judge(name)).unwrap();
@@ -51,9 +51,9 @@ fn dmoj_counts_characters() {
     let padded = |count: usize| format!("fn main() {{}} //{}\n", "é".repeat(count - 45));
     let files = [("src/bin/full.rs", padded(65_536)), ("src/bin/over.rs", padded(65_537))];
     let project = Scratch::new("characters", "", &files);
-    assert!(project.bundle("full", &judge("dmoj")).unwrap().objections().is_empty());
-    assert!(!project.bundle("full", &judge("codeforces")).unwrap().objections().is_empty());
-    let error = project.bundle("over", &judge("dmoj")).unwrap().objections().concat();
+    assert!(project.bundle("full", &judge("dmoj")).unwrap().objections.is_empty());
+    assert!(!project.bundle("full", &judge("codeforces")).unwrap().objections.is_empty());
+    let error = project.bundle("over", &judge("dmoj")).unwrap().objections.concat();
     assert!(error.contains("65537 characters, over the limit of 65536"), "{error}");
 }
 
@@ -80,7 +80,7 @@ fn crates_are_kept_whole_or_left_to_the_judge() {
     let bundle = project.bundle("a", &options).unwrap();
     assert_eq!(output_of(&bundle).unwrap(), "3");
     assert!(
-        matches!(bundle.warnings(), [only] if only.contains("`scripted`") && only.contains("1.2.3"))
+        matches!(&bundle.warnings[..], [only] if only.contains("`scripted`") && only.contains("1.2.3"))
     );
     for part in
         ["IDLE", "Source: a path dependency", "Licence: as in its file TERMS", "Share it freely."]

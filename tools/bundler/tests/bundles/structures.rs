@@ -87,7 +87,7 @@ fn check(structure: &Structure) -> Result<()> {
     let code = structure.code;
     let solution = format!("{before}use ac_library::*; println!(\"{{}}\", {{ {code} }});\n{after}");
     let bundle = bundle_text(solution, Edition::E2021)?;
-    ensure!(bundle.objections().is_empty(), "it objects: {:?}", bundle.objections());
+    ensure!(bundle.objections.is_empty(), "it objects: {:?}", bundle.objections);
     let printed = compile_and_run(&[], &bundle, "1\n1\n1\n")?;
     ensure!(printed == "3\n", "it prints {printed:?}");
 

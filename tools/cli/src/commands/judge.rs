@@ -107,9 +107,10 @@ fn compile_paste(
 ) -> Result<Ruling<Compiled>> {
     let Draft { crates, bundle } = Draft::of(problem.solution()?, Some(problem), flags, site)?;
     let compiled: Result<Compiled> = bundle.and_then(|bundle| {
-        bundle.warnings().iter().for_each(display::warn);
+        bundle.warnings.iter().for_each(display::warn);
         let compiled = Compiled::of(&bundle, &crates)?;
-        let objections: Vec<String> = [bundle.objections(), &compiled.checked.objections].concat();
+        let objections: Vec<String> =
+            [&bundle.objections[..], &compiled.checked.objections].concat();
         ensure!(objections.is_empty(), "{}", objections.join("\n"));
         Ok(compiled)
     });

@@ -66,8 +66,8 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
         tested.runs.iter().any(|run| run.result.is_overflow_unchecked);
     let mut checks = Checks { not_run: tested.not_run, is_overflow_unchecked, ..Checks::default() };
     let checked: Result<Bundle> = bundle.and_then(|bundle| {
-        bundle.warnings().iter().for_each(display::warn);
-        reasons.extend(bundle.objections().iter().map(|text| Reason::told(text)));
+        bundle.warnings.iter().for_each(display::warn);
+        reasons.extend(bundle.objections.iter().map(|text| Reason::told(text)));
         // rustc takes every core, so it has waited for the verdicts.
         if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
             let compiled = Compiled::of(&bundle, &crates)?;

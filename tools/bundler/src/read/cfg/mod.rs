@@ -21,12 +21,12 @@ use std::ops::Range;
 
 /// Removes the items that are off, so that the crates which only they name need not be read.
 pub fn without_items_off(source: &Source, tokens: &[Token], features: &Features) -> Source {
-    let mut settler = Settler { source, features, by_macro: &HashMap::new(), edits: Vec::new() };
-    if settler.is_off(tokens.iter().filter(|token| token.is_inner_attribute())) {
+    let mut rewriter = Rewriter { source, features, by_macro: HashMap::new(), edits: Vec::new() };
+    if rewriter.is_off(tokens.iter().filter(|token| token.is_inner_attribute())) {
         return Source::default();
     }
-    settler.remove_items(tokens);
-    source.edited(settler.edits)
+    rewriter.remove_items(tokens);
+    source.edited(rewriter.edits)
 }
 
 /// Settles the rest. The conditions in a macro are read with the features of the crate that calls it.
@@ -34,14 +34,15 @@ pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
     let lexed = assembly.lex()?;
     let (calls, mut settled) = (Calls::find(assembly, &lexed), BTreeMap::new());
     for (&id, tokens) in &lexed {
-        let features_of = |id| &assembly.krate(id).features;
-        let exported =
-            calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some());
-        let by_macro = exported.map(|m| (m.definition.name.text, features_of(m.first_caller())));
-        let (source, features, by_macro) =
-            (assembly.source(id), features_of(id), &by_macro.collect());
-        settled
-            .insert(id, Settler { source, features, by_macro, edits: Vec::new() }.settle(tokens)?);
+        let (source, features) = (assembly.source(id), &assembly.krate(id).features);
+        let mut by_macro: HashMap<&str, &Features> = HashMap::new();
+        for found in calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some())
+        {
+            by_macro
+                .insert(found.definition.name.text, &assembly.krate(found.first_caller()).features);
+        }
+        let rewriter = Rewriter { source, features, by_macro, edits: Vec::new() };
+        settled.insert(id, rewriter.settle(tokens)?);
     }
     let warnings = in_macros::warnings(assembly, &calls);
     assembly.warnings.extend(warnings);
@@ -59,16 +60,16 @@ enum Context {
     Arguments,
 }
 
-struct Settler<'a> {
+struct Rewriter<'a> {
     source: &'a Source,
     /// Those of the code that is being visited.
     features: &'a Features,
     /// The features that hold in each exported macro, by its name.
-    by_macro: &'a HashMap<&'a str, &'a Features>,
+    by_macro: HashMap<&'a str, &'a Features>,
     edits: Vec<Edit>,
 }
 
-impl Settler<'_> {
+impl Rewriter<'_> {
     fn settle(mut self, tokens: &[Token]) -> Result<Source> {
         self.simplify(tokens, Context::Code, Kind::Braces);
         // A `cfg_attr` may give way to another condition.
@@ -78,7 +79,7 @@ impl Settler<'_> {
             return Ok(settled);
         }
         let source: &Source = &without_items_off(&settled, &lex(&settled)?, self.features);
-        Settler { source, ..self }.settle(&lex(source)?)
+        Rewriter { source, ..self }.settle(&lex(source)?)
     }
 
     fn remove_items(&mut self, body: &[Token]) {
