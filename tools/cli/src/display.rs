@@ -41,9 +41,9 @@ pub fn say(line: impl Display) {
     print(Line::Output(line.to_string()));
 }
 
-pub fn say_hint(findings: &CaseResult, indent: &str) {
-    let line = if findings.is_hint_general { Line::GeneralHint } else { Line::Output };
-    findings.hint.iter().for_each(|hint| print(line(format!("{indent}{}", note(hint)))));
+pub fn say_hint(result: &CaseResult, indent: &str) {
+    let line = if result.is_hint_general { Line::GeneralHint } else { Line::Output };
+    result.hint.iter().for_each(|hint| print(line(format!("{indent}{}", note(hint)))));
 }
 
 pub fn say_indented(text: &str) {

@@ -76,7 +76,6 @@ pub fn judge_samples(
         let Ok(result) = examined else { continue };
         if show != Show::Failures || !result.passed() || result.is_unchecked {
             table.show(sample, &case, &result, show == Show::Chosen);
-            table.hint(&result);
         }
         tally.add(&result);
         judged.runs.push(Run { name: sample.name.clone(), case, result });

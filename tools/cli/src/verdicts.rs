@@ -24,7 +24,7 @@ impl<'a> Table<'a> {
     }
 
     /// A case that nothing checked shows its output, and so does one that `is_chosen` and has no answer.
-    pub fn show(&self, sample: &Sample, case: &Case, result: &CaseResult, is_chosen: bool) {
+    pub fn show(&mut self, sample: &Sample, case: &Case, result: &CaseResult, is_chosen: bool) {
         let detail: Detail = if self.is_verbose {
             Detail::All
         } else if result.is_unchecked || (is_chosen && case.answer().is_none()) {
@@ -38,10 +38,7 @@ impl<'a> Table<'a> {
         if result.is_overflow_unchecked {
             display::say_indented(&display::note(explain::NO_OVERFLOW_CHECKS));
         }
-    }
-
-    /// Says the case's hint, unless an earlier case had the same.
-    pub fn hint(&mut self, result: &CaseResult) {
+        // A hint is given once, however many cases it fits.
         if result.hint.as_ref().is_some_and(|hint| self.hints_given.insert(hint.clone())) {
             display::say_hint(result, "    ");
         }

@@ -1,32 +1,16 @@
 //! Feeds a program its whole input, and waits for its end.
 
-use crate::ending::expect_zero;
-use crate::process::{Process, Step, with_crlf};
+use crate::process::{Process, with_crlf};
 use crate::{CaseResult, Program};
 use anyhow::{Context, Result};
 use cf_project::{Config, Ruling, wrong};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// `rule` gets the exit status and stderr of a program that kept its limits.
-pub fn run(
-    program: &Program,
-    input: &[u8],
-    rule: impl FnOnce(i32, &str) -> Ruling,
-) -> Ruling<CaseResult> {
+pub fn run(program: &Program, input: &[u8]) -> Ruling<CaseResult> {
     let mut process = Process::start(program)?;
-    process.send(input);
-    process.close_input();
-    let mut output: Vec<u8> = Vec::new();
-    let ruling: Ruling = loop {
-        match process.read() {
-            Ok(Step::Output(bytes)) => output.extend(bytes),
-            Ok(Step::Quiet) => {}
-            Ok(Step::Ended(code)) => break rule(code, &process.stderr()),
-            Err(fault) => break Err(fault),
-        }
-    };
-    Ok(CaseResult { output, ..CaseResult::of_process(&mut process, ruling) })
+    let output: Vec<u8> = process.run_on(input);
+    Ok(CaseResult { output, fault: process.success().err(), ..process.stop() })
 }
 
 /// Runs a solution or a brute force. In a scratch folder it also finds its input under the problem's
@@ -39,7 +23,7 @@ pub fn solve(program: &Program, input: &[u8], config: &Config) -> Ruling<CaseRes
         write(path, &if program.machine.has_crlf { with_crlf(input, 0) } else { input.to_vec() })?;
     }
     let stdin: &[u8] = if has_only_files && input_file.is_some() { &[] } else { input };
-    let mut result: CaseResult = run(program, stdin, expect_zero)?;
+    let mut result: CaseResult = run(program, stdin)?;
     let Some(path): Option<PathBuf> = output_file.filter(|_| result.passed()) else {
         return Ok(result);
     };

@@ -1,14 +1,14 @@
 //! Judges a case. Overflow checks, and the count of committed memory, slow a program down. So the
 //! limits are ruled on by a run without them.
 
-use crate::case_run::{self, Goal};
+use crate::case_run::Goal;
 use crate::panic_report::Panic;
 use crate::program::ROLE_LIMITS;
-use crate::roles::Roles;
-use crate::setup::ReleaseBuild;
+use crate::referee::RefereeProcess;
 use crate::{CaseResult, Machine, Program, Role, Setup, Usage};
 use anyhow::{Result, ensure};
-use cf_project::{Case, Fault, Limits, Verdict};
+use cf_project::{Case, Fault, Limits, Scratch, Verdict};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -19,7 +19,10 @@ const TIME_TO_TOUCH_A_MB: Duration = Duration::from_millis(8);
 const LEAST_PATIENCE: Duration = Duration::from_millis(20);
 
 pub struct Judge {
-    pub(crate) roles: Roles,
+    pub(crate) setup: Setup,
+    /// The referees that have been started, by their paths.
+    pub(crate) running: HashMap<PathBuf, RefereeProcess>,
+    pub(crate) scratch: Option<Scratch>,
     /// What the time for a slowed run is divided by. It grows each time that such a run takes too long.
     impatience: u32,
 }
@@ -27,13 +30,12 @@ pub struct Judge {
 impl Setup {
     /// Runs the tested build.
     pub fn judge(&self) -> Judge {
-        Judge { roles: Roles::new(self.clone()), impatience: 1 }
+        Judge { setup: self.clone(), running: HashMap::new(), scratch: None, impatience: 1 }
     }
 
     /// Runs a compiled paste, with the same roles and limits.
     pub fn judge_paste(&self, executable: PathBuf, machine: Machine) -> Judge {
-        let program = Program { path: executable, machine, ..self.program.clone() };
-        Self { program, release: None, ..self.clone() }.judge()
+        self.with_program(Program { path: executable, machine, ..self.program.clone() }).judge()
     }
 }
 
@@ -42,13 +44,13 @@ impl Judge {
     /// `needs_verdict`, a case that lacks its answer only has to run.
     pub fn examine(&mut self, case: &Case, needs_verdict: bool) -> Result<CaseResult> {
         ensure!(
-            !matches!(case, Case::Secret(_)) || self.roles.has(Role::Interactor).unwrap_or(true),
+            !matches!(case, Case::Secret(_)) || self.setup.has(Role::Interactor),
             "the problem has no referee that plays .secret cases; name an interactor in problem.toml, \
              or start one with `cargo new-problem {} --add-referee interactor`",
-            self.roles.setup.name
+            self.setup.name
         );
         let result: CaseResult = self.run(case, Goal::Verdict);
-        let has_cause: bool = result.points.is_some() || self.roles.setup.config.several_answers;
+        let has_cause: bool = result.points.is_some() || self.setup.config.several_answers;
         ensure!(
             !needs_verdict || !result.is_unchecked || has_cause,
             "it has no .out file, and the problem has no checker that does without one"
@@ -57,21 +59,11 @@ impl Judge {
     }
 
     pub(crate) fn run(&mut self, case: &Case, goal: Goal) -> CaseResult {
-        let program: Program = self.roles.setup.program.clone();
-        match self.roles.setup.release.clone() {
-            Some(release) => self.run_tested(program, &release, case, goal),
-            None => self.run_plain(program, case, goal),
-        }
-    }
-
-    fn run_tested(
-        &mut self,
-        mut tested: Program,
-        release: &ReleaseBuild,
-        case: &Case,
-        goal: Goal,
-    ) -> CaseResult {
-        let (mut plain, limits): (Program, Limits) = (tested.clone(), tested.limits);
+        let (mut plain, limits) = (self.setup.program.clone(), self.setup.program.limits);
+        let Some(release) = self.setup.release.clone() else {
+            return self.run_plain(plain, case, goal);
+        };
+        let mut tested: Program = plain.clone();
         tested.limits.time = self.patience(limits.time);
         let mut checked: CaseResult = self.run_checked(&tested, &release.project.root, case, goal);
         // A run that got less than the limit has not shown that it stalls.
@@ -82,13 +74,12 @@ impl Judge {
             return checked;
         }
 
-        plain.path = match release.executable(&tested) {
+        plain.path = match release.executable(&self.setup) {
             Ok(path) => path,
             Err(fault) => return fault.into(),
         };
         // The largest cases are run for their memory, so it is counted as the judge counts it.
-        plain.machine.counts_committed_memory =
-            goal == Goal::Limits && self.roles.setup.runs_windows;
+        plain.machine.counts_committed_memory = goal == Goal::Limits && self.setup.runs_windows;
         let unchecked: CaseResult = self.run_plain(plain, case, goal);
         let time_needed: Duration = CHECKS_SLOWDOWN * unchecked.cpu();
         let may_finish: bool = !is_out_of_time || time_needed > tested.limits.time;
@@ -117,7 +108,7 @@ impl Judge {
         case: &Case,
         goal: Goal,
     ) -> CaseResult {
-        let result: CaseResult = case_run::run(&mut self.roles, tested, case, goal);
+        let result: CaseResult = self.run_case(tested, case, goal);
         let is_the_cause = |panic: &Panic| match result.verdict() {
             Verdict::RuntimeError => true,
             // A role ruled on what came before the panic.
@@ -133,7 +124,7 @@ impl Judge {
             let variables = vec![("RUST_BACKTRACE".to_owned(), "full".to_owned())];
             let limits = Limits { time: tested.limits.time + ROLE_LIMITS.time, ..ROLE_LIMITS };
             let traced = Program { variables, limits, ..tested.clone() };
-            let again: CaseResult = case_run::run(&mut self.roles, &traced, case, Goal::Limits);
+            let again: CaseResult = self.run_case(&traced, case, Goal::Limits);
             Panic::first_in(&again.stderr)?.own_line(root)
         });
         let reason: String = panic.reason(line.as_deref().unwrap_or(panic.place));
@@ -146,13 +137,13 @@ impl Judge {
     fn run_plain(&mut self, mut counted: Program, case: &Case, goal: Goal) -> CaseResult {
         let machine = Machine { counts_committed_memory: false, ..counted.machine };
         let plain = Program { machine, ..counted.clone() };
-        let result: CaseResult = case_run::run(&mut self.roles, &plain, case, goal);
+        let result: CaseResult = self.run_case(&plain, case, goal);
         if !result.passed() || machine == counted.machine {
             return result;
         }
         let megabytes = (counted.limits.memory_bytes >> 20) as u32;
         counted.limits.time = 2 * result.cpu() + self.patience(TIME_TO_TOUCH_A_MB * megabytes);
-        let count: CaseResult = case_run::run(&mut self.roles, &counted, case, Goal::Limits);
+        let count: CaseResult = self.run_case(&counted, case, Goal::Limits);
         self.lose_patience_if(count.verdict() == Verdict::TimeLimit);
         let memory = count.usage.map(|usage| Usage { cpu: Duration::ZERO, ..usage });
         let usage: Option<Usage> = Usage::peak(result.usage, memory);

@@ -8,9 +8,7 @@
 
 mod batch;
 mod case_run;
-mod child_guard;
 mod compare;
-mod ending;
 mod judge;
 mod outside;
 mod panic_report;
@@ -24,9 +22,8 @@ mod setup;
 pub mod stress;
 mod transcript;
 
-pub use child_guard::ChildGuard;
 pub use judge::Judge;
-pub use platform::{run_in_place, run_keeper_if_asked};
+pub use platform::{ChildGuard, run_in_place, run_keeper_if_asked};
 pub use program::{Machine, Program};
 pub use result::{CaseResult, Usage, titled};
 pub use roles::Role;

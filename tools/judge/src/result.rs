@@ -1,10 +1,8 @@
 //! What a judged case shows.
 
-use crate::ending::STACK_OVERFLOW;
-use crate::process::Process;
-use crate::transcript::Transcript;
+use crate::process::STACK_OVERFLOW;
 use cf_project::text::clip;
-use cf_project::{Fault, Ruling, Verdict};
+use cf_project::{Fault, Verdict};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -12,7 +10,7 @@ const TRANSCRIPT_LINES_SHOWN: usize = 12;
 const STDERR_LINES_SHOWN: usize = 8;
 const BACKTRACE_LINES_SHOWN: usize = 80;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub memory_bytes: u64,
@@ -96,16 +94,6 @@ impl CaseResult {
         }
     }
 
-    /// Ends the process.
-    pub(crate) fn of_process(process: &mut Process, ruling: Ruling) -> Self {
-        Self {
-            usage: process.stop(),
-            stderr: process.stderr(),
-            fault: ruling.err(),
-            ..Self::default()
-        }
-    }
-
     /// Adds the result of a later step, whose verdict stands.
     pub(crate) fn then(self, later: Self) -> Self {
         Self {
@@ -116,13 +104,6 @@ impl CaseResult {
             message: if later.message.is_empty() { self.message } else { later.message },
             ..later
         }
-    }
-
-    pub(crate) fn then_restarted(mut self, later: Self) -> Self {
-        if !later.transcript.is_empty() {
-            self.transcript += Transcript::RESTART;
-        }
-        self.then(later)
     }
 }
 

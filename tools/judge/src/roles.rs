@@ -1,11 +1,10 @@
 //! The four roles. An outside program fills one if `problem.toml` names it, and else the referee does.
 
-use crate::ending::fault_of_role;
 use crate::outside::OutsideProgram;
 use crate::referee::{RefereeProcess, Request};
-use crate::{CaseResult, Program, Setup};
+use crate::{CaseResult, Judge, Program, Setup};
 use anyhow::Result;
-use cf_project::{Fault, Ruling, Scratch};
+use cf_project::{Fault, Ruling, Scratch, Verdict};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
@@ -18,6 +17,10 @@ pub enum Role {
     BruteForce,
     Checker,
     Interactor,
+}
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Generator, Self::BruteForce, Self::Checker, Self::Interactor];
 }
 
 impl Display for Role {
@@ -39,35 +42,14 @@ pub type Generated = (String, Option<Vec<u64>>);
 pub struct Run<'a> {
     /// Counted from 1.
     pub number: u64,
+    pub program: &'a Program,
     pub input: &'a [u8],
     pub answer: Option<&'a str>,
 }
 
-pub struct Roles {
-    pub setup: Setup,
-    referee: Option<RefereeProcess>,
-    borrowed_generator: Option<RefereeProcess>,
-    scratch: Option<Scratch>,
-}
-
-impl Roles {
-    pub fn new(setup: Setup) -> Self {
-        let [referee, borrowed_generator] = [&setup.referee, &setup.borrowed_generator]
-            .map(|path| path.as_deref().map(RefereeProcess::new));
-        Self { setup, referee, borrowed_generator, scratch: None }
-    }
-
-    pub fn has(&mut self, role: Role) -> Ruling<bool> {
-        let filled = self.referee_for(role).map_or(Ok(Vec::new()), RefereeProcess::roles)?;
-        Ok(self.is_outside(role) || filled.contains(&role))
-    }
-
-    pub fn is_outside(&self, role: Role) -> bool {
-        self.setup.outside.contains_key(&role)
-    }
-
+impl Judge {
     /// A referee repeats `choices` before it draws from `seed`. Large cases are numbered by `large_turn`.
-    pub fn generate(
+    pub(crate) fn generate(
         &mut self,
         seed: u64,
         choices: Vec<u64>,
@@ -81,41 +63,35 @@ impl Roles {
     }
 
     /// A fault keeps its own verdict, so that a slow brute force can be told from a broken one.
-    pub fn solve(&mut self, input: &str, allowance: Duration) -> Ruling<String> {
+    pub(crate) fn solve(&mut self, input: &str, allowance: Duration) -> Ruling<String> {
         match self.outside(Role::BruteForce, true)? {
             Some(brute_force) => brute_force.solve(input, allowance),
             None => self.ask(Role::BruteForce, &Request::Solve { input: input.into(), allowance }),
         }
     }
 
-    pub fn check(&mut self, solution: &Program, run: &Run, output: &[u8]) -> CaseResult {
+    pub(crate) fn check(&mut self, run: &Run, output: &[u8]) -> CaseResult {
         let mut check = || {
             if let Some(checker) = self.outside(Role::Checker, run.number == 1)? {
                 return checker.check(run, output);
             }
-            let (solution, input, output) = (solution.clone(), text(run.input), text(output));
+            let (program, input, output) = (run.program.clone(), text(run.input), text(output));
             let answer: Option<String> = run.answer.map(str::to_owned);
-            self.ask(Role::Checker, &Request::Check { solution, input, answer, output })
+            self.ask(Role::Checker, &Request::Check { program, input, answer, output })
         };
         check().unwrap_or_else(|fault| fault_of_role("referee", fault).into())
     }
 
-    pub fn interact(&mut self, solution: &Program, run: &Run) -> Ruling<CaseResult> {
+    pub(crate) fn interact(&mut self, run: &Run) -> Ruling<CaseResult> {
         if let Some(interactor) = self.outside(Role::Interactor, run.number == 1)? {
-            return interactor.interact(solution, run);
+            return interactor.interact(run);
         }
-        let request = Request::Interact { solution: solution.clone(), secret: text(run.input) };
+        let request = Request::Interact { program: run.program.clone(), secret: text(run.input) };
         self.ask(Role::Interactor, &request).map_err(|fault| fault_of_role("referee", fault))
     }
 
-    /// The input of another run, if the role asks for one. A referee restarts the solution itself.
-    pub fn next_input(&mut self, role: Role, run: &Run, output: &[u8]) -> Ruling<Option<Vec<u8>>> {
-        self.outside(role, false)?
-            .map_or(Ok(None), |program| program.next_input(run.number, output))
-    }
-
     /// A scratch folder. None is claimed for a problem that needs none.
-    pub fn folder(&mut self, name: &str, is_emptied: bool) -> Result<PathBuf> {
+    pub(crate) fn folder(&mut self, name: &str, is_emptied: bool) -> Result<PathBuf> {
         let scratch: &Scratch = match &mut self.scratch {
             Some(scratch) => scratch,
             none => none.insert(Scratch::new(&self.setup.work_folder)?),
@@ -124,22 +100,36 @@ impl Roles {
         if is_emptied || !path.exists() { scratch.fresh(name) } else { Ok(path) }
     }
 
-    fn outside(&mut self, role: Role, is_new_case: bool) -> Result<Option<OutsideProgram<'_>>> {
-        if !self.is_outside(role) {
+    /// The outside program in a role. Its folder is emptied for a new case.
+    pub(crate) fn outside(
+        &mut self,
+        role: Role,
+        is_new: bool,
+    ) -> Result<Option<OutsideProgram<'_>>> {
+        if !self.setup.is_outside(role) {
             return Ok(None);
         }
-        let folder: PathBuf = self.folder(&format!("{role:?}"), is_new_case)?;
+        let folder: PathBuf = self.folder(&format!("{role:?}"), is_new)?;
         let Setup { outside, config, .. } = &self.setup;
         Ok(Some(OutsideProgram { role, program: &outside[&role], config, folder }))
     }
 
-    fn referee_for(&mut self, role: Role) -> Option<&mut RefereeProcess> {
-        let borrowed = self.borrowed_generator.as_mut().filter(|_| role == Role::Generator);
-        borrowed.or(self.referee.as_mut())
-    }
-
+    /// A referee is started when it is first needed, and again after it fails.
     fn ask<T: DeserializeOwned>(&mut self, role: Role, request: &Request) -> Ruling<T> {
-        self.referee_for(role).ok_or_else(|| Fault::of_referee("there is none"))?.ask(request)
+        let path = self.setup.referees.get(&role).ok_or(Fault::of_referee("there is none"))?;
+        let mut referee =
+            self.running.remove(path).map_or_else(|| RefereeProcess::start(path), Ok)?;
+        let reply: T = referee.ask(request)?;
+        self.running.insert(path.clone(), referee);
+        Ok(reply)
+    }
+}
+
+/// A role's own crash or broken limit is no verdict on the solution.
+pub fn fault_of_role(role: impl Display, fault: Fault) -> Fault {
+    match fault.verdict {
+        Verdict::WrongAnswer | Verdict::RefereeFailed => fault,
+        _ => Fault::of_role(role, fault.reason),
     }
 }
 

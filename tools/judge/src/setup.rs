@@ -1,6 +1,7 @@
 //! From a problem to all that is needed to judge its cases.
 
 use crate::batch::read;
+use crate::referee::{RefereeProcess, Request};
 use crate::{Machine, Program, Role};
 use anyhow::{Context, Result, anyhow};
 use cf_project::threads::joined;
@@ -27,7 +28,6 @@ pub enum Purpose {
 #[derive(Clone, Default)]
 pub struct Setup {
     pub program: Program,
-    pub referee: Option<PathBuf>,
     pub config: Config,
     /// What the compiler and the settings warn of, a line each.
     pub warnings: Vec<String>,
@@ -36,16 +36,23 @@ pub struct Setup {
     /// Present if `program` has overflow checks.
     pub(crate) release: Option<Arc<ReleaseBuild>>,
     pub(crate) outside: BTreeMap<Role, Program>,
-    /// Another problem's referee, whose generator this problem uses.
-    pub(crate) borrowed_generator: Option<PathBuf>,
+    /// The referee in each role. A generator may be another problem's.
+    pub(crate) referees: BTreeMap<Role, PathBuf>,
     pub(crate) work_folder: PathBuf,
-    pub(crate) copies: Copies,
+    /// A long run works on copies of its programs, so that a build in another terminal cannot swap them.
+    copies: Option<Arc<Scratch>>,
 }
 
 impl Setup {
     /// For programs that are built already, with no `problem.toml`.
     pub fn of_program(program: Program, referee: Option<PathBuf>) -> Self {
-        Self { program, referee, ..Self::default() }
+        let referees = referee.as_deref().map(roles_of).unwrap_or_default();
+        Self { program, referees, ..Self::default() }
+    }
+
+    /// The same problem with another solution, which has no overflow checks.
+    pub fn with_program(&self, program: Program) -> Self {
+        Self { program, release: None, ..self.clone() }
     }
 
     /// Reads the problem's settings and builds its programs. A fault is one that does not compile.
@@ -71,39 +78,45 @@ impl Setup {
             Ok(compiled) => compiled,
             Err(fault) => return Ok(Err(fault)),
         };
-        let referee: Option<PathBuf> = match referee?.transpose() {
-            Ok(referee) => referee,
-            Err(fault) => return Ok(Err(fault)),
-        };
-
         let is_long: bool = matches!(purpose, Purpose::Stress { .. } | Purpose::Limits);
-        let scratch = is_long.then(|| Scratch::new(&project.work_folder())).transpose()?;
-        let copies = Copies(scratch.map(Arc::new));
-        let program = Program::new(copies.keep(executable, "solution")?, config.limits());
+        let copies = is_long.then(|| Scratch::new(&project.work_folder())).transpose()?;
         let release = ReleaseBuild {
             project: project.clone(),
             problem: problem.clone(),
-            copies: copies.clone(),
             built: OnceLock::new(),
         };
         let mut setup = Self {
-            program: Program { stack_bytes, ..program },
-            referee: referee.map(|path| copies.keep(path, "referee")).transpose()?,
+            program: Program { stack_bytes, limits: config.limits(), ..Program::default() },
             warnings: warnings.into_iter().chain(config.warning()).collect(),
             config,
             name: problem.name.clone(),
             runs_windows: site.runs_windows,
             release: Some(Arc::new(release)),
             work_folder: project.work_folder(),
-            copies,
+            copies: copies.map(Arc::new),
             ..Self::default()
         };
+        setup.program.path = setup.keep(executable, "solution")?;
+        match referee? {
+            Some(Ok(path)) => setup.referees = roles_of(&setup.keep(path, "referee")?),
+            Some(Err(fault)) => return Ok(Err(fault)),
+            None => {}
+        }
         for (role, source) in setup.outside_sources(problem, purpose) {
             if let Err(fault) = setup.add_outside(project, role, &source)? {
                 return Ok(Err(fault));
             }
         }
         Ok(Ok(setup))
+    }
+
+    /// Whether anything fills a role.
+    pub fn has(&self, role: Role) -> bool {
+        self.is_outside(role) || self.referees.contains_key(&role)
+    }
+
+    pub fn is_outside(&self, role: Role) -> bool {
+        self.outside.contains_key(&role)
     }
 
     /// The conditions under which the problem's judge runs a paste.
@@ -121,11 +134,12 @@ impl Setup {
         if let Some(generator) = Config::read(&other.samples)?.generator {
             return self.add_outside(project, Role::Generator, &other.samples.join(generator));
         }
-        match project.cargo(Profile::Tools).referee(other)? {
-            Some(Ok(path)) => self.borrowed_generator = Some(self.copies.keep(path, "generator")?),
+        let mut roles = match project.cargo(Profile::Tools).referee(other)? {
+            Some(Ok(path)) => roles_of(&self.keep(path, "generator")?),
             Some(Err(fault)) => return Ok(Err(fault)),
-            None => {}
-        }
+            None => BTreeMap::new(),
+        };
+        self.referees.extend(roles.remove_entry(&Role::Generator));
         Ok(Ok(()))
     }
 
@@ -140,9 +154,8 @@ impl Setup {
             }
             Purpose::Limits => (named(generator), None),
         };
-        let sources = [named(checker), named(interactor), generator, brute_force];
-        let roles = [Role::Checker, Role::Interactor, Role::Generator, Role::BruteForce];
-        roles.into_iter().zip(sources).filter_map(|(role, source)| Some((role, source?))).collect()
+        let sources = [generator, brute_force, named(checker), named(interactor)];
+        Role::ALL.into_iter().zip(sources).filter_map(|(role, path)| Some((role, path?))).collect()
     }
 
     /// Builds an outside program. A file that is some problem's solution is built as that.
@@ -156,46 +169,48 @@ impl Setup {
             }
         };
         let (path, args) = match built {
-            Ok(Invocation::Built(path)) => (self.copies.keep(path, &role.to_string())?, Vec::new()),
+            Ok(Invocation::Built(path)) => (self.keep(path, &role.to_string())?, Vec::new()),
             Ok(Invocation::Given(path, args)) => (path, args),
             Err(fault) => return Ok(Err(fault.in_build_of(role))),
         };
         self.outside.insert(role, Program { path, args, ..Program::default() });
         Ok(Ok(()))
     }
+
+    fn keep(&self, program: PathBuf, name: &str) -> Result<PathBuf> {
+        let Some(scratch) = &self.copies else { return Ok(program) };
+        scratch.copy_program(&program, name)
+    }
 }
 
-/// A long run works on copies of its programs, so that a build in another terminal cannot swap them.
-#[derive(Clone, Default)]
-pub struct Copies(Option<Arc<Scratch>>);
-
-impl Copies {
-    fn keep(&self, program: PathBuf, name: &str) -> Result<PathBuf> {
-        self.0.as_ref().map_or(Ok(program.clone()), |scratch| scratch.copy_program(&program, name))
-    }
+/// The roles that a referee fills. One that cannot say counts for all, and fails on the first case.
+fn roles_of(referee: &Path) -> BTreeMap<Role, PathBuf> {
+    let said = RefereeProcess::start(referee).and_then(|mut it| it.ask(&Request::Describe));
+    let roles: Vec<Role> = said.unwrap_or(Role::ALL.into());
+    roles.into_iter().map(|role| (role, referee.to_owned())).collect()
 }
 
 /// The solution without its checks. It is built when a case first needs it.
 pub struct ReleaseBuild {
     pub project: Project,
     problem: Problem,
-    copies: Copies,
     built: OnceLock<Ruling<PathBuf>>,
 }
 
 impl ReleaseBuild {
-    pub fn executable(&self, tested: &Program) -> Ruling<PathBuf> {
+    pub fn executable(&self, setup: &Setup) -> Ruling<PathBuf> {
+        let tested: &Program = &setup.program;
         let build = |profile: Profile| {
             self.project.cargo(profile).with_stack(tested.stack_bytes).solution(&self.problem)?
         };
         let build_once = || {
             progress::report("waiting for a build without overflow checks, to time it");
             let release: PathBuf = build(Profile::Release)?.executable;
-            let is_copied: bool = self.copies.0.is_some();
+            let is_copied: bool = setup.copies.is_some();
             if is_copied && read(&build(Profile::Tested)?.executable)? != read(&tested.path)? {
                 return Err(anyhow!("the solution has changed since this run began").into());
             }
-            Ok(self.copies.keep(release, "release")?)
+            Ok(setup.keep(release, "release")?)
         };
         self.built.get_or_init(build_once).clone()
     }

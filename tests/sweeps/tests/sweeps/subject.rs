@@ -95,7 +95,7 @@ impl Subject {
     }
 
     fn setup(&self) -> Setup {
-        Setup::of_program(self.program.clone(), self.setup.referee.clone())
+        self.setup.with_program(self.program.clone())
     }
 }
 

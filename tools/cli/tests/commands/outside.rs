@@ -161,6 +161,17 @@ fn endless_queries_to_a_slow_interactor_are_the_solutions_fault() {
 }
 
 #[test]
+fn an_interactor_that_waits_long_for_the_solutions_end_does_not_hang() {
+    let project = Scratch::new("lingering");
+    // Longer than an interactor's own time.
+    let solution = "fn main() { std::thread::sleep(std::time::Duration::from_secs(11)) }";
+    project.write("src/bin/late.rs", solution).write("samples/late/1.secret", "1");
+    project.write("samples/late/talk.rs", "fn main() { std::io::stdin().lines().count(); }");
+    project.write("samples/late/problem.toml", "interactor = 'talk.rs'\ntime-limit-ms = 600000");
+    project.run("judge late").expect(0, &["1 AC"]);
+}
+
+#[test]
 #[ignore = "needs a C compiler"]
 fn a_c_program_is_built_as_c() {
     let project = Scratch::new("plain-c");

@@ -4,13 +4,15 @@ mod dialogue;
 mod testlib;
 
 use crate::batch::{self, read, write};
-use crate::ending::{expect_zero, fault_of_role};
+use crate::process::Process;
 use crate::program::OUTPUT_LIMIT;
-use crate::roles::Run;
+use crate::roles::{Run, fault_of_role};
+use crate::transcript::Transcript;
 use crate::{CaseResult, Program, Role};
 use anyhow::Result;
 use cf_project::text::{ending_in_newline, with_lf};
 use cf_project::{Config, Fault, Ruling, is_plain_file_name, wrong};
+use dialogue::Dialogue;
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
@@ -36,7 +38,7 @@ impl OutsideProgram<'_> {
         let seed: String = (seed % 1_000_000_000).to_string();
         let arguments = [seed].into_iter().chain(is_large.then(|| "large".to_owned()));
         let program = Program { output_limit: 4 * OUTPUT_LIMIT, ..self.with_arguments(arguments) };
-        printed_text(batch::run(&program, &[], expect_zero)?)
+        printed_text(batch::run(&program, &[])?)
     }
 
     pub fn solve(&self, input: &str, allowance: Duration) -> Ruling<String> {
@@ -46,18 +48,20 @@ impl OutsideProgram<'_> {
     }
 
     pub fn check(&self, run: &Run, output: &[u8]) -> Ruling<CaseResult> {
-        let program: Program = self.prepare(run, output)?;
-        let stdin: &[u8] = if self.config.is_kattis() { output } else { &[] };
-        let mut points: Option<String> = None;
-        let rule = |code: i32, stderr: &str| self.rule(code, stderr).map(|given| points = given);
-        let ran: CaseResult = batch::run(&program, stdin, rule)?;
-        let ruling = ran.fault.map_or(Ok(points), |fault| Err(fault_of_role(self.role, fault)));
-        Ok(self.result(ruling, &ran.stderr))
+        let mut checker = Process::start(&self.prepare(run, output)?)?;
+        checker.run_on(if self.config.is_kattis() { output } else { &[] });
+        Ok(self.result(self.rule(&checker), &checker.stderr()))
     }
 
     /// The result's output is what a testlib interactor wrote for the checker or the next run.
-    pub fn interact(&self, solution: &Program, run: &Run) -> Ruling<CaseResult> {
-        let mut result: CaseResult = dialogue::hold(solution, &self.prepare(run, &[])?, self)?;
+    pub fn interact(&self, run: &Run) -> Ruling<CaseResult> {
+        let dialogue = Dialogue {
+            interactor: Process::start(&self.prepare(run, &[])?)?,
+            solution: Process::start(run.program)?,
+            outside: self,
+            transcript: Transcript::default(),
+        };
+        let mut result: CaseResult = dialogue.hold(run.program.limits.time);
         if !self.config.is_kattis() && result.passed() {
             result.output = read(&self.folder.join(OUTPUT))?;
         }
@@ -105,10 +109,11 @@ impl OutsideProgram<'_> {
         program
     }
 
-    /// A pass may come with points.
-    fn rule(&self, code: i32, stderr: &str) -> Ruling<Option<String>> {
+    /// What the end of a checker or interactor means. A pass may come with points.
+    fn rule(&self, process: &Process) -> Ruling<Option<String>> {
+        let code: i32 = process.status().map_err(|fault| fault_of_role(self.role, fault))?;
         let rejection = || wrong(format!("the {} rejects the output", self.role));
-        let is_kattis: bool = self.config.is_kattis();
+        let (is_kattis, stderr): (bool, String) = (self.config.is_kattis(), process.stderr());
         // A report file holds testlib's message without its first word.
         let said: String = format!("{stderr}\npoints {}", self.report());
         if let Some((is_scored, line)) = testlib::points(code, &said).filter(|_| !is_kattis) {

@@ -69,7 +69,8 @@ fn keep(socket: &UnixStream, streams: [OwnedFd; 3]) -> io::Result<()> {
     end_orphans();
     #[allow(clippy::useless_conversion, reason = "the widths differ between systems")]
     let wide = |time: libc::timeval| i64::from(time.tv_sec) * 1_000_000 + i64::from(time.tv_usec);
-    send(&[status.into(), wide(usage.ru_utime) + wide(usage.ru_stime), peak_memory(&usage) as i64])
+    let memory = usage.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    send(&[status.into(), wide(usage.ru_utime) + wide(usage.ru_stime), memory as i64])
 }
 
 /// Ends the solution's group once the solution has ended, or the judge has closed the socket. The solution
@@ -86,11 +87,6 @@ fn wait_and_kill(solution: libc::pid_t, socket: &UnixStream) {
         unsafe { libc::waitid(libc::P_PID, solution as libc::id_t, &mut mem::zeroed(), flags) };
         let _ = socket.shutdown(Shutdown::Read);
     });
-}
-
-pub fn peak_memory(usage: &libc::rusage) -> u64 {
-    let unit: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    usage.ru_maxrss as u64 * unit
 }
 
 fn start(program: &Program, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<libc::pid_t> {

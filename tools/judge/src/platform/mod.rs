@@ -1,22 +1,17 @@
 //! The judge's platform code: start a process, measure it, and end it with all its children.
 //!
-//! Each system supplies a `Child` with `spawn`, `usage`, `is_runnable`, `wait` and `kill`, and the
+//! Each system supplies a `ChildGuard` with `spawn`, `usage`, `is_runnable`, `wait` and `kill`, and the
 //! functions that are named below.
 
 #[cfg(unix)]
 mod keeper;
-#[cfg(unix)]
-mod unix;
-#[cfg(windows)]
-mod windows;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
-#[cfg(unix)]
-pub use unix::{Child, crash_name, own_peak_memory, run_in_place};
-#[cfg(windows)]
-pub use windows::{Child, crash_name, own_peak_memory, run_in_place};
+pub use system::{ChildGuard, crash_name, own_usage, run_in_place};
 
 use crate::{Program, Usage};
-use std::io::{PipeReader, PipeWriter};
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
@@ -31,8 +26,8 @@ pub fn run_keeper_if_asked() {
     keeper::run_if_asked();
 }
 
-/// The judge's ends of standard input, output and error.
-pub type Pipes = (PipeWriter, PipeReader, PipeReader);
+/// How a process ended, and what it used.
+type Exit = (ExitStatus, Option<Usage>);
 
 /// The command for a program, without its streams.
 fn command(Program { path, args, folder, variables, .. }: &Program) -> Command {
@@ -42,10 +37,4 @@ fn command(Program { path, args, folder, variables, .. }: &Program) -> Command {
         command.current_dir(folder);
     }
     command
-}
-
-#[derive(Clone, Copy)]
-pub struct Exit {
-    pub status: ExitStatus,
-    pub usage: Option<Usage>,
 }

@@ -1,10 +1,10 @@
 //! Linux and macOS: the judge's end of the socket to a [keeper](super::keeper).
 
-use super::{Exit, Pipes, keeper};
+use super::{Exit, keeper};
 use crate::{Program, Usage};
 use cf_project::threads::locked;
 use sendfd::SendWithFd;
-use std::io::{self, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::net::Shutdown;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -17,7 +17,9 @@ use std::time::Duration;
 /// Starting a keeper costs more than a small case, so they are reused. They end with the judge.
 static IDLE_KEEPERS: Mutex<Vec<UnixStream>> = Mutex::new(Vec::new());
 
-pub struct Child {
+/// A process that cannot outlive the one that started it. Dropping it ends the process and all that it
+/// started, except for a server that has cut itself loose, if [`Program::spares_servers`] is set.
+pub struct ChildGuard {
     keeper: Option<UnixStream>,
     socket: UnixStream,
     pid: i64,
@@ -25,8 +27,9 @@ pub struct Child {
     least_memory: u64,
 }
 
-impl Child {
-    pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
+impl ChildGuard {
+    /// Also returns the process's standard input, and its standard output and error.
+    pub fn spawn(program: &Program) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
         // Held while the pipes are made: on macOS, a keeper started meanwhile could inherit them.
         let mut idle = locked(&IDLE_KEEPERS);
         let (mut socket, keepers_end) = UnixStream::pair()?;
@@ -46,7 +49,7 @@ impl Child {
         if child.pid < 0 {
             return Err(io::Error::from_raw_os_error(-child.pid as i32));
         }
-        Ok((child, (stdin.1, stdout.0, stderr.0)))
+        Ok((child, stdin.1, [stdout.0, stderr.0]))
     }
 
     /// Waits for the end of the process, for at most `timeout`.
@@ -60,7 +63,7 @@ impl Child {
         let [status, micros, bytes] = self.receive()?;
         let memory_bytes: u64 = self.least_memory.max(bytes as u64);
         let usage = Usage { cpu: Duration::from_micros(micros as u64), memory_bytes };
-        Ok(Some(Exit { status: ExitStatus::from_raw(status as i32), usage: Some(usage) }))
+        Ok(Some((ExitStatus::from_raw(status as i32), Some(usage))))
     }
 
     pub fn kill(&self) {
@@ -76,48 +79,16 @@ impl Child {
 
     /// Whether it waits for nothing but a core. Only Linux tells.
     pub fn is_runnable(&self) -> bool {
-        self.stat().is_some_and(|stat| stat.starts_with('R'))
-    }
-
-    /// The fields of proc(5) from the third on. The second is a name that may hold spaces.
-    fn stat(&self) -> Option<String> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.pid)).ok()?;
-        Some(stat.rsplit_once(") ")?.1.to_owned())
+        stat(self.pid).is_some_and(|stat| stat.starts_with('R'))
     }
 
     /// What the running process uses now.
-    #[cfg(not(target_os = "macos"))]
     pub fn usage(&self) -> Option<Usage> {
-        let stat: String = self.stat()?;
-        let field = |number: usize| stat.split(' ').nth(number - 3)?.parse::<u64>().ok();
-        // SAFETY: takes no pointers.
-        let [ticks, page] =
-            [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|n| unsafe { libc::sysconf(n) });
-        let cpu = Duration::from_secs(field(14)? + field(15)?) / ticks as u32;
-        Some(Usage { cpu, memory_bytes: field(24)? * page as u64 })
-    }
-
-    /// What the running process uses now.
-    #[cfg(target_os = "macos")]
-    #[allow(deprecated, reason = "libc points to another crate for the time base")]
-    pub fn usage(&self) -> Option<Usage> {
-        let size = size_of::<libc::proc_taskinfo>() as i32;
-        let mut base = libc::mach_timebase_info { numer: 1, denom: 1 };
-        // SAFETY: all zeros is a valid `proc_taskinfo`, and the pointers are to live values.
-        let task = unsafe {
-            libc::mach_timebase_info(&mut base);
-            let mut task: libc::proc_taskinfo = std::mem::zeroed();
-            let buffer = (&raw mut task).cast();
-            let filled =
-                libc::proc_pidinfo(self.pid as i32, libc::PROC_PIDTASKINFO, 0, buffer, size);
-            (filled == size).then_some(task)?
-        };
-        let cpu = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
-        Some(Usage { cpu: cpu * base.numer / base.denom, memory_bytes: task.pti_resident_size })
+        usage_of(self.pid)
     }
 }
 
-impl Drop for Child {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         self.kill();
         // The keeper closes the socket when all processes of the run have ended.
@@ -162,14 +133,43 @@ pub fn crash_name(status: ExitStatus) -> Option<String> {
     status.signal().map(|_| status.to_string().replace("signal:", "signal"))
 }
 
-/// The most memory that this process has used.
-pub fn own_peak_memory() -> u64 {
-    // SAFETY: all zeros is a valid `rusage`, and the pointer is to a live value.
-    unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        keeper::peak_memory(&usage)
-    }
+/// What this process uses.
+pub fn own_usage() -> Option<Usage> {
+    usage_of(std::process::id().into())
+}
+
+/// The fields of proc(5) from the third on. The second is a name that may hold spaces.
+fn stat(pid: i64) -> Option<String> {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    Some(stat.rsplit_once(") ")?.1.to_owned())
+}
+
+#[cfg(not(target_os = "macos"))]
+fn usage_of(pid: i64) -> Option<Usage> {
+    let stat: String = stat(pid)?;
+    let field = |number: usize| stat.split(' ').nth(number - 3)?.parse::<u64>().ok();
+    // SAFETY: takes no pointers.
+    let [ticks, page] =
+        [libc::_SC_CLK_TCK, libc::_SC_PAGESIZE].map(|n| unsafe { libc::sysconf(n) });
+    let cpu = Duration::from_secs(field(14)? + field(15)?) / ticks as u32;
+    Some(Usage { cpu, memory_bytes: field(24)? * page as u64 })
+}
+
+#[cfg(target_os = "macos")]
+#[allow(deprecated, reason = "libc points to another crate for the time base")]
+fn usage_of(pid: i64) -> Option<Usage> {
+    let size = size_of::<libc::proc_taskinfo>() as i32;
+    let mut base = libc::mach_timebase_info { numer: 1, denom: 1 };
+    // SAFETY: all zeros is a valid `proc_taskinfo`, and the pointers are to live values.
+    let task = unsafe {
+        libc::mach_timebase_info(&mut base);
+        let mut task: libc::proc_taskinfo = std::mem::zeroed();
+        let buffer = (&raw mut task).cast();
+        let filled = libc::proc_pidinfo(pid as i32, libc::PROC_PIDTASKINFO, 0, buffer, size);
+        (filled == size).then_some(task)?
+    };
+    let cpu = Duration::from_nanos(task.pti_total_user + task.pti_total_system);
+    Some(Usage { cpu: cpu * base.numer / base.denom, memory_bytes: task.pti_resident_size })
 }
 
 /// Runs a solution on this process's own streams, with the judge's stack and no limits. This process

@@ -1,9 +1,9 @@
 //! Windows: a job object holds the solution and its children, and ends them when the judge ends.
 
-use super::{Exit, Pipes};
-use crate::{Machine, Program, Usage};
+use super::Exit;
+use crate::{Program, Usage};
 use cf_project::Scratch;
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -22,25 +22,22 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> i32;
 }
 
-pub struct Child {
+/// A process that cannot outlive the one that started it. Dropping it ends the process and all that it
+/// started, except for a server that has cut itself loose, if [`Program::spares_servers`] is set.
+pub struct ChildGuard {
     process: std::process::Child,
     job: OwnedHandle,
-    spares_servers: bool,
-    counts_committed_memory: bool,
+    program: Program,
 }
 
-impl Child {
-    pub fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
+impl ChildGuard {
+    /// Also returns the process's standard input, and its standard output and error.
+    pub fn spawn(program: &Program) -> io::Result<(Self, PipeWriter, [PipeReader; 2])> {
         let job = new_job()?;
         let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
-        let process = spawn_in(
-            &job,
-            super::command(program).stdin(stdin.0).stdout(stdout.1).stderr(stderr.1),
-        )?;
-        let Program { spares_servers, machine: Machine { counts_committed_memory, .. }, .. } =
-            *program;
-        let child = Self { process, job, spares_servers, counts_committed_memory };
-        Ok((child, (stdin.1, stdout.0, stderr.0)))
+        let mut command: Command = super::command(program);
+        let process = spawn_in(&job, command.stdin(stdin.0).stdout(stdout.1).stderr(stderr.1))?;
+        Ok((Self { process, job, program: program.clone() }, stdin.1, [stdout.0, stderr.0]))
     }
 
     /// Waits for the end of the process, for at most `timeout`.
@@ -54,11 +51,11 @@ impl Child {
             check(GetExitCodeProcess(handle, &mut code) != 0)?;
         }
         self.kill();
-        Ok(Some(Exit { status: ExitStatus::from_raw(code), usage: self.usage() }))
+        Ok(Some((ExitStatus::from_raw(code), self.usage())))
     }
 
     pub fn kill(&self) {
-        if self.spares_servers && self.end_family().is_ok() {
+        if self.program.spares_servers && self.end_family().is_ok() {
             // What is left in the job is to outlive its handle.
             let _ = set_limits(&self.job, 0);
         } else {
@@ -106,20 +103,20 @@ impl Child {
 
     /// CPU time and peak memory so far.
     pub fn usage(&self) -> Option<Usage> {
-        usage_of(self.process.as_raw_handle(), self.counts_committed_memory)
+        usage_of(self.process.as_raw_handle(), self.program.machine.counts_committed_memory)
     }
 }
 
-impl Drop for Child {
+impl Drop for ChildGuard {
     fn drop(&mut self) {
         self.kill();
     }
 }
 
-/// The most memory that this process has used.
-pub fn own_peak_memory() -> u64 {
+/// What this process uses.
+pub fn own_usage() -> Option<Usage> {
     // SAFETY: takes no pointers, and the handle needs no closing.
-    usage_of(unsafe { GetCurrentProcess() }, true).map_or(0, |usage| usage.memory_bytes)
+    usage_of(unsafe { GetCurrentProcess() }, true)
 }
 
 fn usage_of(handle: HANDLE, counts_committed_memory: bool) -> Option<Usage> {

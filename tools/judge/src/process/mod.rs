@@ -5,57 +5,39 @@
 
 mod watch;
 
-use crate::ending;
-use crate::platform::{Child, Exit};
-use crate::{Program, Usage};
+pub use watch::{STACK_OVERFLOW, too_much_memory};
+
+use crate::platform::ChildGuard;
+use crate::{CaseResult, Program, Usage};
 use anyhow::Context;
 use cf_project::threads::locked;
 use cf_project::{Fault, Limits, Ruling, Verdict};
-use std::io::{self, Read, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::io::Write;
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
-use std::thread::{self, Thread};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use watch::Readings;
 
 pub const TICK: Duration = Duration::from_millis(10);
 /// A process is idle after this long with no output and no CPU time.
 pub const IDLE: Duration = Duration::from_millis(250);
-/// How long the streams may stay open after the process has ended.
-const LINGER: Duration = Duration::from_secs(2);
-
-pub enum Step {
-    Output(Vec<u8>),
-    Quiet,
-    /// The exit status of a process that kept its limits.
-    Ended(i32),
-}
-
-enum Event {
-    Output(Vec<u8>),
-    StreamClosed,
-    Exited(io::Result<Exit>),
-}
 
 pub struct Process {
-    child: Arc<Child>,
+    child: Arc<ChildGuard>,
     limits: Limits,
-    output_limit: usize,
-    output_bytes: usize,
     /// Dropping it closes the pipe, after all that was sent.
     input: Option<Sender<Vec<u8>>>,
-    events: Receiver<Event>,
-    open_streams: u8,
     readings: Arc<Mutex<Readings>>,
-    exit: Option<Ruling<Exit>>,
+    watcher: Option<JoinHandle<()>>,
     /// The time spent waiting for the process. The referee's own time does not count.
     waited: Duration,
 }
 
 impl Process {
-    /// Whatever the process does later also unparks this thread, which can so wait for two.
     pub fn start(program: &Program) -> Ruling<Self> {
-        let (child, (mut stdin, stdout, stderr)) = Child::spawn(program)
+        let readings = Arc::new(Mutex::new(Readings::new(program)));
+        let (child, mut stdin, streams) = ChildGuard::spawn(program)
             .with_context(|| format!("cannot start {}", program.path.display()))?;
         let (input, queued) = mpsc::channel::<Vec<u8>>();
         let has_crlf: bool = program.machine.has_crlf;
@@ -65,104 +47,87 @@ impl Process {
                 stdin.write_all(&bytes).map(|()| bytes.last().copied().unwrap_or(previous))
             })
         });
-        let (sender, events) = mpsc::sync_channel(16);
-        let notifier = Notifier { sender, owner: thread::current() };
-
-        let to_judge: Notifier = notifier.clone();
-        drain(stdout, notifier.clone(), move |bytes| {
-            to_judge.notify(Event::Output(bytes.to_vec()))
-        });
-
-        let readings = Arc::new(Mutex::new(Readings::new(program)));
-        let shared: Arc<Mutex<Readings>> = readings.clone();
-        drain(stderr, notifier.clone(), move |bytes| {
-            locked(&shared).stderr.push(bytes);
-            true
-        });
-
-        let child = Arc::new(child);
-        let (watched, taken, limits) = (child.clone(), readings.clone(), program.limits);
-        thread::spawn(move || {
-            let exit: io::Result<Exit> = watch::watch(&watched, limits, &taken);
-            // Let go first, so that the child is gone as soon as the `Process` is.
-            drop(watched);
-            notifier.notify(Event::Exited(exit));
-        });
-
-        Ok(Self {
-            child,
-            limits,
-            output_limit: program.output_limit,
-            output_bytes: 0,
-            input: Some(input),
-            events,
-            open_streams: 2,
-            readings,
-            exit: None,
-            waited: Duration::ZERO,
-        })
+        let (child, limits) = (Arc::new(child), program.limits);
+        let watcher = Some(watch::start(child.clone(), streams, readings.clone()));
+        Ok(Self { child, limits, input: Some(input), readings, watcher, waited: Duration::ZERO })
     }
 
     /// Queues input. It never blocks, and a process that does not read is not at fault.
     pub fn send(&mut self, bytes: &[u8]) {
         self.input.iter().for_each(|input| _ = input.send(bytes.to_vec()));
-        self.expect_activity();
+        locked(&self.readings).restart_idle_time();
     }
 
     pub fn close_input(&mut self) {
-        self.input = None;
-        self.expect_activity();
+        if self.input.take().is_some() {
+            locked(&self.readings).restart_idle_time();
+        }
     }
 
-    /// Waits for output or the end, for as long as the limits allow. It is never `Quiet`.
-    pub fn read(&mut self) -> Ruling<Step> {
-        self.expect_activity();
-        loop {
+    /// Sends the whole input, waits for the end, and gives the whole output.
+    pub fn run_on(&mut self, input: &[u8]) -> Vec<u8> {
+        self.send(input);
+        self.close_input();
+        let mut output: Vec<u8> = Vec::new();
+        while let Some(bytes) = self.read() {
+            output.extend(bytes);
+        }
+        output
+    }
+
+    /// Waits for more output, for as long as the limits allow. It is `None` at the end.
+    pub fn read(&mut self) -> Option<Vec<u8>> {
+        locked(&self.readings).restart_idle_time();
+        while !self.has_ended() {
+            if let Some(bytes) = self.take_output() {
+                return Some(bytes);
+            }
             let started = Instant::now();
-            let step: Step = self.step(TICK)?;
+            thread::park_timeout(TICK);
             self.waited += started.elapsed();
-            if self.exit.is_none() {
-                self.check_clock()?;
-            }
-            if !matches!(step, Step::Quiet) {
-                return Ok(step);
+            if let Some(fault) = self.overtime().filter(|_| locked(&self.readings).end.is_none()) {
+                self.stop();
+                locked(&self.readings).end = Some(Err(fault));
             }
         }
+        None
     }
 
-    /// What happens within `timeout`. The caller keeps the wall clock.
-    pub fn step(&mut self, timeout: Duration) -> Ruling<Step> {
-        loop {
-            if let Some(exit) = self.ending() {
-                locked(&self.readings).check_flood()?;
-                return ending::exit_code(exit?, self.limits, &self.stderr()).map(Step::Ended);
-            }
-            let Ok(event) = self.events.recv_timeout(timeout) else { return Ok(Step::Quiet) };
-            if let Some(bytes) = self.take_in(event) {
-                self.output_bytes += bytes.len();
-                if self.output_bytes > self.output_limit {
-                    return Err(ending::too_much_output(self.output_limit, ""));
-                }
-                self.expect_activity();
-                return Ok(Step::Output(bytes));
-            }
-        }
+    /// What it has printed since the last call. Later output, or its end, unparks this thread, which
+    /// can so wait for two processes. The caller keeps the wall clock.
+    pub fn take_output(&mut self) -> Option<Vec<u8>> {
+        let mut readings = locked(&self.readings);
+        readings.reader = thread::current();
+        Some(std::mem::take(&mut readings.output)).filter(|bytes| !bytes.is_empty())
     }
 
-    /// Ends the process if it still runs, and tells what it used.
-    pub fn stop(&mut self) -> Option<Usage> {
-        if self.exit.is_none() {
-            self.child.kill();
-        }
-        // Its last words on stderr may still be in the pipe.
-        while self.ending().is_none() {
-            match self.events.recv_timeout(TICK) {
-                Ok(event) => _ = self.take_in(event),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-        }
-        self.exit.as_ref()?.as_ref().ok()?.usage
+    /// Whether it has ended, and all that it printed has been taken.
+    pub fn has_ended(&self) -> bool {
+        let readings = locked(&self.readings);
+        readings.end.is_some() && readings.output.is_empty()
+    }
+
+    /// The exit status, if it kept its limits and ended by itself. It is 0 until the end.
+    pub fn status(&self) -> Ruling<i32> {
+        locked(&self.readings).end.clone().unwrap_or(Ok(0))
+    }
+
+    /// A solution, a generator or a brute force must end with status 0.
+    pub fn success(&self) -> Ruling {
+        let reason: String = match self.status()? {
+            0 => return Ok(()),
+            _ if self.stderr().contains(" panicked at ") => "it panicked".to_owned(),
+            code => format!("ended with exit status {code}"),
+        };
+        Err(Fault::new(Verdict::RuntimeError, reason))
+    }
+
+    /// Ends the process if it still runs, and gives what it used and its stderr.
+    pub fn stop(&mut self) -> CaseResult {
+        self.child.kill();
+        self.watcher.take().map(JoinHandle::join);
+        let usage: Option<Usage> = locked(&self.readings).usage;
+        CaseResult { usage, stderr: self.stderr(), ..CaseResult::default() }
     }
 
     /// The end of standard error.
@@ -207,37 +172,12 @@ impl Process {
         Fault::new(Verdict::IdleLimit, reason)
     }
 
-    fn expect_activity(&self) {
-        locked(&self.readings).active = Instant::now();
-    }
-
-    /// How the process ended, once all that it printed has been read.
-    fn ending(&self) -> Option<Ruling<Exit>> {
-        self.exit.clone().filter(|_| self.open_streams == 0 || self.quiet_for() > LINGER)
-    }
-
-    /// Takes note of an event, and passes on any output.
-    fn take_in(&mut self, event: Event) -> Option<Vec<u8>> {
-        match event {
-            Event::Output(bytes) => return Some(bytes),
-            Event::StreamClosed => self.open_streams -= 1,
-            Event::Exited(exit) => {
-                self.expect_activity();
-                self.exit = Some(exit.context("it lost the process").map_err(Fault::from));
-            }
-        }
-        None
-    }
-
     /// The time limit counts CPU time. By the wall clock, an idle process ends at the limit too.
-    fn check_clock(&self) -> Ruling {
+    fn overtime(&self) -> Option<Fault> {
         if self.waited > self.limits.time && self.quiet_for() > IDLE {
-            Err(self.stalled())
-        } else if self.waited > self.wall_clock_cap() {
-            Err(self.over_the_cap(self.waited))
-        } else {
-            Ok(())
+            return Some(self.stalled());
         }
+        (self.waited > self.wall_clock_cap()).then(|| self.over_the_cap(self.waited))
     }
 }
 
@@ -256,35 +196,4 @@ pub fn with_crlf(bytes: &[u8], mut previous: u8) -> Vec<u8> {
         previous = byte;
     }
     changed
-}
-
-#[derive(Clone)]
-struct Notifier {
-    sender: SyncSender<Event>,
-    owner: Thread,
-}
-
-impl Notifier {
-    /// Tells whether anyone still listens.
-    fn notify(&self, event: Event) -> bool {
-        let is_heard: bool = self.sender.send(event).is_ok();
-        self.owner.unpark();
-        is_heard
-    }
-}
-
-fn drain(
-    mut stream: impl Read + Send + 'static,
-    notifier: Notifier,
-    mut take: impl FnMut(&[u8]) -> bool + Send + 'static,
-) {
-    thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
-        while let Ok(count @ 1..) = stream.read(&mut buffer) {
-            if !take(&buffer[..count]) {
-                return;
-            }
-        }
-        notifier.notify(Event::StreamClosed);
-    });
 }

@@ -1,80 +1,168 @@
-//! Measures a running process, and ends it when it passes a limit.
+//! Collects what a running process prints, measures it, and ends it when it passes a limit.
 
 use super::TICK;
-use crate::platform::{Child, Exit};
+use crate::platform::{self, ChildGuard};
 use crate::transcript::Tail;
-use crate::{Program, Usage, ending};
+use crate::{Program, Usage};
+use anyhow::Context;
 use cf_project::threads::locked;
-use cf_project::{Limits, Ruling};
-use std::io;
+use cf_project::{Fault, Limits, Ruling, Verdict};
+use std::io::{PipeReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::Instant;
+use std::process::ExitStatus;
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread::{self, JoinHandle, Thread};
+use std::time::{Duration, Instant};
 
+/// What Rust's runtime prints when a stack is used up.
+pub const STACK_OVERFLOW: &str = "has overflowed its stack";
 /// Lets endless recursion reach the end of a stack as large as the limit, and be named as that.
 const MEMORY_MARGIN: u64 = 16 << 20;
+/// How long the streams may stay open after the process has ended.
+const LINGER: Duration = Duration::from_secs(2);
 
-/// What is known of a process while it runs.
+/// What is known of a process.
 pub struct Readings {
+    /// What it has printed, and the reader has not taken yet.
+    pub output: Vec<u8>,
+    pub reader: Thread,
+    pub stderr: Tail,
     pub active: Instant,
     pub usage: Option<Usage>,
-    pub stderr: Tail,
-    stderr_limit: usize,
-    output_limit: usize,
-    /// Its scratch folder, and how many bytes that may come to hold.
-    room: Option<(PathBuf, u64)>,
-    has_filled_room: bool,
+    pub end: Option<Ruling<i32>>,
+    program: Program,
+    output_bytes: usize,
+    /// The size of its scratch folder at the start, and the most that it has added.
+    first_folder_bytes: u64,
+    file_bytes: u64,
+}
+
+/// The thread that is returned sets [`Readings::end`] as its last step.
+pub fn start(
+    child: Arc<ChildGuard>,
+    streams: [PipeReader; 2],
+    readings: Arc<Mutex<Readings>>,
+) -> JoinHandle<()> {
+    // Nothing is sent. The channel closes when both streams have.
+    let (open, closed) = mpsc::channel::<()>();
+    for (mut stream, add) in streams.into_iter().zip([Readings::add_output, Readings::add_stderr]) {
+        let (readings, open) = (readings.clone(), open.clone());
+        thread::spawn(move || {
+            let mut buffer = vec![0; 64 << 10];
+            while let Ok(count @ 1..) = stream.read(&mut buffer) {
+                add(&mut locked(&readings), &buffer[..count]);
+            }
+            drop(open);
+        });
+    }
+    thread::spawn(move || {
+        let status: Ruling<ExitStatus> = watch(&child, &readings);
+        // Its last words may still be in the pipes. The wait for them is no idleness.
+        locked(&readings).active = Instant::now() + LINGER;
+        let _ = closed.recv_timeout(LINGER);
+        let mut readings = locked(&readings);
+        readings.end = Some(status.and_then(|status| readings.exit_code(status)));
+        readings.reader.unpark();
+    })
+}
+
+fn watch(child: &ChildGuard, readings: &Mutex<Readings>) -> Ruling<ExitStatus> {
+    loop {
+        let exit = child.wait(TICK).context("it lost the process")?;
+        let mut readings = locked(readings);
+        let added: u64 = folder_size(&readings.program).saturating_sub(readings.first_folder_bytes);
+        readings.file_bytes = readings.file_bytes.max(added);
+        if let Some((status, usage)) = exit {
+            readings.usage = Usage::peak(usage, readings.usage);
+            return Ok(status);
+        }
+        let usage: Option<Usage> = Usage::peak(child.usage(), readings.usage);
+        let has_worked: bool = usage.map(|now| now.cpu) > readings.usage.map(|before| before.cpu);
+        if has_worked || child.is_runnable() {
+            readings.restart_idle_time();
+        }
+        readings.usage = usage;
+        if readings.check_limits(MEMORY_MARGIN).is_err() {
+            child.kill();
+        }
+    }
 }
 
 impl Readings {
     pub fn new(program: &Program) -> Self {
-        let Program { stderr_limit, output_limit, .. } = *program;
-        let room = |folder: &PathBuf| (folder.clone(), size(folder) + output_limit as u64);
         Self {
+            output: Vec::new(),
+            reader: thread::current(),
+            stderr: Tail::default(),
             active: Instant::now(),
             usage: None,
-            stderr: Tail::default(),
-            stderr_limit,
-            output_limit,
-            room: program.folder.as_ref().map(room),
-            has_filled_room: false,
+            end: None,
+            program: program.clone(),
+            output_bytes: 0,
+            first_folder_bytes: folder_size(program),
+            file_bytes: 0,
         }
     }
 
-    /// Rules on what it has written to files and to stderr.
-    pub fn check_flood(&self) -> Ruling {
-        if self.has_filled_room {
-            Err(ending::too_much_output(self.output_limit, ""))
-        } else if self.stderr.total_bytes > self.stderr_limit {
-            Err(ending::too_much_output(self.stderr_limit, " to stderr"))
+    pub fn restart_idle_time(&mut self) {
+        self.active = self.active.max(Instant::now());
+    }
+
+    fn add_output(&mut self, bytes: &[u8]) {
+        self.output_bytes += bytes.len();
+        if self.output_bytes <= self.program.output_limit {
+            self.output.extend(bytes);
+            self.restart_idle_time();
+            self.reader.unpark();
+        }
+    }
+
+    fn add_stderr(&mut self, bytes: &[u8]) {
+        self.stderr.push(bytes);
+    }
+
+    fn check_limits(&self, memory_margin: u64) -> Ruling {
+        let Program { limits, output_limit, stderr_limit, .. } = self.program;
+        let Usage { cpu, memory_bytes } = self.usage.unwrap_or_default();
+        let flood =
+            |limit: usize| format!("printed more than the output limit of {} MB", limit >> 20);
+        if self.output_bytes.max(self.file_bytes as usize) > output_limit {
+            Err(Fault::new(Verdict::OutputLimit, flood(output_limit)))
+        } else if self.stderr.total_bytes > stderr_limit {
+            Err(Fault::new(Verdict::OutputLimit, flood(stderr_limit) + " to stderr"))
+        } else if memory_bytes > limits.memory_bytes + memory_margin {
+            Err(too_much_memory(limits))
+        } else if cpu > limits.time {
+            let reason = format!("ended at the time limit of {} ms", limits.time.as_millis());
+            Err(Fault::new(Verdict::TimeLimit, reason))
         } else {
             Ok(())
         }
     }
-}
 
-pub fn watch(child: &Child, limits: Limits, readings: &Mutex<Readings>) -> io::Result<Exit> {
-    loop {
-        let exit: Option<Exit> = child.wait(TICK)?;
-        let mut readings = locked(readings);
-        readings.has_filled_room |=
-            readings.room.as_ref().is_some_and(|(folder, most)| size(folder) > *most);
-        if let Some(exit) = exit {
-            return Ok(Exit { usage: Usage::peak(exit.usage, readings.usage), ..exit });
+    /// The exit status of a process that kept its limits and ended by itself.
+    fn exit_code(&self, status: ExitStatus) -> Ruling<i32> {
+        let died_of = |message: &str| !status.success() && self.stderr.text().contains(message);
+        if died_of(STACK_OVERFLOW) {
+            return Err(Fault::new(Verdict::RuntimeError, "stack overflow"));
+        } else if died_of("memory allocation of ") {
+            return Err(too_much_memory(self.program.limits));
         }
-        let usage: Option<Usage> = Usage::peak(child.usage(), readings.usage);
-        if usage.map(|now| now.cpu) > readings.usage.map(|before| before.cpu) || child.is_runnable()
-        {
-            readings.active = Instant::now();
-        }
-        readings.usage = usage;
-        let is_over = |used: Usage| {
-            used.cpu > limits.time || used.memory_bytes > limits.memory_bytes + MEMORY_MARGIN
-        };
-        if readings.check_flood().is_err() || usage.is_some_and(is_over) {
-            child.kill();
+        self.check_limits(0)?;
+        match platform::crash_name(status) {
+            Some(name) => Err(Fault::new(Verdict::RuntimeError, format!("ended by {name}"))),
+            None => Ok(status.code().unwrap_or_default()),
         }
     }
+}
+
+pub fn too_much_memory(limits: Limits) -> Fault {
+    let mb: u64 = limits.memory_bytes >> 20;
+    Fault::new(Verdict::MemoryLimit, format!("needed more than the memory limit of {mb} MB"))
+}
+
+fn folder_size(program: &Program) -> u64 {
+    program.folder.as_deref().map_or(0, size)
 }
 
 fn size(folder: &Path) -> u64 {

@@ -67,9 +67,9 @@ pub(crate) enum Request {
     /// The roles that it fills.
     Describe,
     /// `CaseResult`.
-    Interact { solution: Program, secret: String },
+    Interact { program: Program, secret: String },
     /// `CaseResult`. The checker may start the solution again.
-    Check { solution: Program, input: String, answer: Option<String>, output: String },
+    Check { program: Program, input: String, answer: Option<String>, output: String },
     /// The case's text and the choices that made it. The generator repeats `choices` first.
     Generate { seed: u64, choices: Vec<u64>, large_turn: Option<u64> },
     /// The brute force's answer.

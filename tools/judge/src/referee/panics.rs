@@ -5,23 +5,16 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
 thread_local! {
-    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+    /// Such as `panicked at FILE:LINE:COLUMN: MESSAGE`.
+    static LAST_PANIC: Cell<Option<String>> = const { Cell::new(None) };
 }
 
-/// Makes panics silent, and keeps their place for [`catch_panic`].
+/// Makes panics silent, and keeps their text for [`catch_panic`].
 pub fn record_panics() {
-    panic::set_hook(Box::new(|info| {
-        PANIC_PLACE.set(info.location().map(|at| format!(" at {at}")))
-    }));
+    panic::set_hook(Box::new(|info| LAST_PANIC.set(Some(info.to_string().replacen('\n', " ", 1)))));
 }
 
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Ruling<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let owned = payload.downcast_ref::<String>().map(String::as_str);
-        let message = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
-        Fault::of_referee(format!(
-            "it panicked{}: {message}",
-            PANIC_PLACE.take().unwrap_or_default()
-        ))
-    })
+    let cause = || format!("it {}", LAST_PANIC.take().as_deref().unwrap_or("panicked"));
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| Fault::of_referee(cause()))
 }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 pub struct Random {
     fresh: fastrand::Rng,
     replay: std::vec::IntoIter<u64>,
-    choices: Vec<u64>,
+    pub(crate) choices: Vec<u64>,
     /// Under `cargo stress --large`, the number of the input, counted from 1.
     pub(crate) large_turn: Option<u64>,
     /// What [`cases`](Self::cases) gave last.
@@ -29,10 +29,6 @@ impl Random {
             large_turn: None,
             cases: 1,
         }
-    }
-
-    pub(crate) fn into_choices(self) -> Vec<u64> {
-        self.choices
     }
 
     /// Any integer in the range, all equally likely. It shrinks towards zero.

@@ -1,8 +1,8 @@
 //! The referee's side: answers the judge's requests.
 
-use super::{REPLY_MARK, Referee, Request, panics, stopwatch};
+use super::{REPLY_MARK, Referee, Request, panics, solution, stopwatch};
 use crate::program::ROLE_LIMITS;
-use crate::{Random, Role, Solution, ending, platform};
+use crate::{Random, Role, platform, process};
 use cf_project::text::ending_in_newline;
 use cf_project::{DEFAULT_STACK_BYTES, Fault, Ruling};
 use serde::Serialize;
@@ -56,22 +56,19 @@ impl Referee {
                 ];
                 reply(Ok(filled.into_iter().flatten().collect::<Vec<Role>>()));
             }
-            Request::Interact { solution, secret } => {
+            Request::Interact { program, secret } => {
                 let interact = filled(self.interactor, Role::Interactor)?;
-                reply(Ok(Solution::new(solution).interact(|solution| interact(&secret, solution))));
+                reply(Ok(solution::play(&program, |solution| interact(&secret, solution))));
             }
-            Request::Check { solution, input, answer, output } => {
-                let check = filled(self.checker, Role::Checker)?;
-                let solution = Solution::new(solution);
-                reply(
-                    Ok(solution.check(output, |output| check(&input, answer.as_deref(), output))),
-                );
+            Request::Check { program, input, answer, output } => {
+                let (check, known) = (filled(self.checker, Role::Checker)?, answer.as_deref());
+                reply(Ok(solution::rule_on(&program, &output, |read| check(&input, known, read))));
             }
             Request::Generate { seed, choices, large_turn } => {
                 let mut random = Random::replaying(seed, choices);
                 random.large_turn = large_turn;
                 let text: String = filled(self.generator, Role::Generator)?(&mut random);
-                let choices: Option<Vec<u64>> = large_turn.is_none().then(|| random.into_choices());
+                let choices: Option<Vec<u64>> = large_turn.is_none().then_some(random.choices);
                 stopwatch::pause(|| reply(Ok((ending_in_newline(text), choices))));
             }
             Request::Solve { input, allowance } => {
@@ -90,8 +87,8 @@ fn wait_for_overrun() -> Fault {
         if let Err(fault) = stopwatch::advance(TICK) {
             return fault;
         }
-        if platform::own_peak_memory() > ROLE_LIMITS.memory_bytes {
-            return ending::too_much_memory(ROLE_LIMITS);
+        if platform::own_usage().is_some_and(|used| used.memory_bytes > ROLE_LIMITS.memory_bytes) {
+            return process::too_much_memory(ROLE_LIMITS);
         }
     }
 }

@@ -2,19 +2,33 @@
 
 use super::panics::catch_panic;
 use super::stopwatch;
-use crate::ending::expect_zero;
-use crate::process::{Process, Step};
+use crate::process::Process;
 use crate::transcript::Transcript;
 use crate::{CaseResult, Program};
 use cf_project::text::{clip, ending_in_newline};
 use cf_project::{Ruling, wrong};
+use std::collections::VecDeque;
 use std::fmt::Display;
+use std::io::BufRead;
 use std::mem;
 use std::str::FromStr;
 
 /// Starts the program, lets `referee` talk to it, and then expects it to end with nothing more to say.
 pub fn play(program: &Program, referee: impl FnOnce(&mut Solution) -> Ruling) -> CaseResult {
-    Solution::new(program.clone()).interact(referee)
+    rule_on(program, "", |solution| solution.start().and_then(|()| referee(solution)))
+}
+
+/// Lets `referee` read what the program has printed, and expects that to be all.
+pub fn rule_on(
+    program: &Program,
+    output: &str,
+    referee: impl FnOnce(&mut Solution) -> Ruling,
+) -> CaseResult {
+    let unread = VecDeque::from(output.as_bytes().to_vec());
+    let mut solution = Solution { program: program.clone(), unread, ..Solution::default() };
+    let ruling = catch_panic(|| referee(&mut solution)).flatten().and_then(|()| solution.finish());
+    solution.stop();
+    CaseResult { fault: ruling.err(), ..solution.runs }
 }
 
 /// A real process. Every read fails with the right verdict if the process crashes, passes a limit or
@@ -24,40 +38,21 @@ pub struct Solution {
     program: Program,
     /// It is `None` for a checker, which reads the output of a run that is over.
     process: Option<Process>,
-    /// Set once the process has ended, or broken a limit.
-    outcome: Option<Ruling>,
-    output: Vec<u8>,
-    output_taken: usize,
+    /// The output after the current line.
+    unread: VecDeque<u8>,
     line: String,
     line_taken: usize,
     transcript: Transcript,
-    earlier_runs: Option<CaseResult>,
+    /// What the runs that are over have left.
+    runs: CaseResult,
 }
 
 impl Solution {
-    pub(crate) fn new(program: Program) -> Self {
-        Self { program, ..Self::default() }
-    }
-
-    pub(crate) fn interact(self, interactor: impl FnOnce(&mut Self) -> Ruling) -> CaseResult {
-        self.submit_to(|solution| solution.start().and_then(|()| interactor(solution)))
-    }
-
-    pub(crate) fn check(
-        self,
-        output: String,
-        checker: impl FnOnce(&mut Self) -> Ruling,
-    ) -> CaseResult {
-        Self { output: output.into_bytes(), ..self }.submit_to(checker)
-    }
-
     /// Sends one or more lines. The last line end is added if it is missing.
     pub fn send(&mut self, lines: impl Display) {
         let lines: Vec<u8> = ending_in_newline(lines.to_string()).into_bytes();
         self.transcript.record("referee", &lines);
-        if let Some(process) = &mut self.process {
-            process.send(&lines);
-        }
+        self.process.iter_mut().for_each(|process| process.send(&lines));
     }
 
     /// Lets the solution see the end of its input.
@@ -87,8 +82,8 @@ impl Solution {
     /// Expects this run to end, then starts a new process that shares nothing with it.
     pub fn restart(&mut self) -> Ruling {
         self.finish()?;
-        let next = Self::new(self.program.clone());
-        self.earlier_runs = Some(mem::replace(self, next).into_result(Ok(())));
+        self.stop();
+        self.runs.transcript += Transcript::RESTART;
         self.start()
     }
 
@@ -97,10 +92,10 @@ impl Solution {
         Ok(())
     }
 
-    fn submit_to(mut self, referee: impl FnOnce(&mut Self) -> Ruling) -> CaseResult {
-        let ruling: Ruling =
-            catch_panic(|| referee(&mut self)).flatten().and_then(|()| self.finish());
-        self.into_result(ruling)
+    fn stop(&mut self) {
+        let mut run = self.process.take().map(|mut process| process.stop()).unwrap_or_default();
+        run.transcript = mem::take(&mut self.transcript).into_text();
+        self.runs = mem::take(&mut self.runs).then(run);
     }
 
     fn finish(&mut self) -> Ruling {
@@ -122,59 +117,24 @@ impl Solution {
     /// Moves on to a line with unread text, and tells whether there is one.
     fn find_text(&mut self) -> Ruling<bool> {
         while self.line_taken == self.line.len() {
-            let end = self.wait_for_line_end()?;
-            if end == self.output_taken {
-                return Ok(false);
-            }
-            self.line =
-                String::from_utf8_lossy(&self.output[self.output_taken..end]).trim().to_owned();
-            (self.output_taken, self.line_taken) = (end, 0);
+            let Some(line) = self.next_line()? else { return Ok(false) };
+            (self.line, self.line_taken) = (String::from_utf8_lossy(&line).trim().to_owned(), 0);
             self.transcript.record("solution", format!("{}\n", self.line).as_bytes());
         }
         Ok(true)
     }
 
-    fn wait_for_line_end(&mut self) -> Ruling<usize> {
-        let mut searched = self.output_taken;
-        loop {
-            if let Some(offset) = self.output[searched..].iter().position(|&byte| byte == b'\n') {
-                return Ok(searched + offset + 1);
-            }
-            searched = self.output.len();
-            if !self.receive()? {
-                return Ok(searched);
-            }
+    /// The last line may lack its end, unless a fault has cut it short.
+    fn next_line(&mut self) -> Ruling<Option<Vec<u8>>> {
+        let mut line: Vec<u8> = Vec::new();
+        while self.unread.read_until(b'\n', &mut line).is_ok() && !line.ends_with(b"\n") {
+            let Some(process) = &mut self.process else { break };
+            let Some(output) = stopwatch::pause(|| process.read()) else {
+                process.success().inspect_err(|_| self.transcript.record("solution", &line))?;
+                break;
+            };
+            self.unread = output.into();
         }
-    }
-
-    /// Waits for more output, and tells whether any came.
-    fn receive(&mut self) -> Ruling<bool> {
-        if let (Some(process), None) = (&mut self.process, &self.outcome) {
-            match stopwatch::pause(|| process.read()) {
-                Ok(Step::Output(bytes)) => {
-                    self.output.extend(bytes);
-                    return Ok(true);
-                }
-                Ok(Step::Quiet) => return Ok(true),
-                Ok(Step::Ended(code)) => self.outcome = Some(expect_zero(code, &process.stderr())),
-                Err(fault) => self.outcome = Some(Err(fault)),
-            }
-        }
-        self.outcome.clone().unwrap_or(Ok(())).map(|()| false)
-    }
-
-    fn into_result(mut self, ruling: Ruling) -> CaseResult {
-        if matches!(self.outcome, Some(Err(_))) {
-            self.transcript.record("solution", &self.output[self.output_taken..]);
-        }
-        let mut run: CaseResult = match &mut self.process {
-            Some(process) => CaseResult::of_process(process, ruling),
-            None => CaseResult { fault: ruling.err(), ..CaseResult::default() },
-        };
-        run.transcript = self.transcript.into_text();
-        match self.earlier_runs {
-            Some(earlier) => earlier.then_restarted(run),
-            None => run,
-        }
+        Ok(Some(line).filter(|line| !line.is_empty()))
     }
 }

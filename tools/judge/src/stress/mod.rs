@@ -4,13 +4,11 @@ mod brute_force;
 mod choices;
 mod shrink;
 
-pub use brute_force::BruteForceCheck;
-pub use shrink::Shrunk;
+pub use choices::Stopped;
 
 use crate::case_run::Goal;
-use crate::ending::fault_of_role;
 use crate::program::ROLE_LIMITS;
-use crate::roles::Generated;
+use crate::roles::{Generated, fault_of_role};
 use crate::{CaseResult, Judge, Role, Setup};
 use cf_project::threads::joined;
 use cf_project::{Case, Ruling};
@@ -38,11 +36,6 @@ pub struct JudgedCase {
 }
 
 impl StressTest {
-    /// Whether a role is filled. A referee that cannot say counts for all, and fails on the first case.
-    pub fn has(&self, role: Role) -> bool {
-        self.setup.judge().roles.has(role).unwrap_or(true)
-    }
-
     /// Runs cases until one fails, and returns that. `on_pass` gets the result of each other.
     pub fn run(&self, on_pass: impl Fn(&CaseResult) + Sync) -> Option<JudgedCase> {
         let (next, last) = (AtomicU64::new(1), AtomicU64::new(self.cases.unwrap_or(u64::MAX)));
@@ -84,13 +77,13 @@ impl StressTest {
         // Mixed, so that runs with neighbouring seeds share no cases.
         let seed: u64 =
             fastrand::Rng::with_seed(self.seed).u64(..) ^ fastrand::Rng::with_seed(!number).u64(..);
-        judge.roles.generate(seed, Vec::new(), self.is_large.then_some(number))
+        judge.generate(seed, Vec::new(), self.is_large.then_some(number))
     }
 
     fn judge(&self, judge: &mut Judge, number: u64, (input, choices): Generated) -> JudgedCase {
-        let answer = self.needs_answers(judge).then(|| judge.roles.solve(&input, ROLE_LIMITS.time));
+        let answer = self.needs_answers().then(|| judge.solve(&input, ROLE_LIMITS.time));
         let case: Case = match &answer {
-            None if judge.roles.has(Role::Interactor).unwrap_or(false) => Case::Secret(input),
+            None if self.setup.has(Role::Interactor) => Case::Secret(input),
             _ => Case::Batch { input, answer: answer.clone().and_then(Result::ok) },
         };
         let result: CaseResult = match answer {
@@ -101,15 +94,12 @@ impl StressTest {
     }
 
     /// Whether there is a brute force, and something that can use its answers.
-    fn needs_answers(&self, Judge { roles, .. }: &mut Judge) -> bool {
-        let [has_brute_force, has_checker, has_interactor] =
-            [Role::BruteForce, Role::Checker, Role::Interactor]
-                .map(|role| roles.has(role).unwrap_or(false));
+    fn needs_answers(&self) -> bool {
         // A referee's interactor has no use for an answer. An outside one may have.
-        let is_used: bool = match has_interactor {
-            true => roles.is_outside(Role::Interactor),
-            false => has_checker || !self.setup.config.several_answers,
+        let is_used: bool = match self.setup.has(Role::Interactor) {
+            true => self.setup.is_outside(Role::Interactor),
+            false => self.setup.has(Role::Checker) || !self.setup.config.several_answers,
         };
-        has_brute_force && is_used && !self.is_large
+        self.setup.has(Role::BruteForce) && is_used && !self.is_large
     }
 }

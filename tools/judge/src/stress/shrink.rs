@@ -1,6 +1,6 @@
 //! Replaces a failing case by a smaller one with the same verdict, within a budget.
 
-use super::choices::{self, Shrinkable};
+use super::choices::{self, Shrinkable, Stopped};
 use super::{JudgedCase, StressTest};
 use crate::Judge;
 use crate::roles::Generated;
@@ -15,14 +15,6 @@ const TIME: Duration = Duration::from_secs(20);
 /// An outside generator's case cannot be shrunk, so this many more are looked at.
 const FURTHER_CASES: u64 = 200;
 
-/// Why shrinking ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shrunk {
-    Fully,
-    OutOfBudget,
-    Interrupted,
-}
-
 impl StressTest {
     /// Leaves the smallest case found in `failure`, and gives each smaller one to `on_smaller` as it is
     /// found. It stops early once `interrupted` is set.
@@ -31,7 +23,7 @@ impl StressTest {
         failure: &mut JudgedCase,
         interrupted: &AtomicBool,
         on_smaller: &mut dyn FnMut(&Case),
-    ) -> Shrunk {
+    ) -> Option<Stopped> {
         let mut search = Search {
             test: self,
             judge: self.setup.judge(),
@@ -42,16 +34,8 @@ impl StressTest {
             deadline: Instant::now() + TIME,
             interrupted,
         };
-        if search.best.choices.is_some() {
-            choices::shrink(&mut search);
-        } else {
-            search.look_further();
-        }
-        match search.out_of_budget() {
-            _ if interrupted.load(Relaxed) => Shrunk::Interrupted,
-            true => Shrunk::OutOfBudget,
-            false => Shrunk::Fully,
-        }
+        let has_choices: bool = search.best.choices.is_some();
+        if has_choices { choices::shrink(&mut search) } else { search.look_further() }.err()
     }
 }
 
@@ -68,31 +52,43 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn look_further(&mut self) {
+    fn look_further(&mut self) -> Result<(), Stopped> {
         for number in self.best.number + 1..=self.best.number + FURTHER_CASES {
-            if !self.out_of_budget()
-                && let Ok(generated) = self.test.generate(&mut self.judge, number)
+            self.count_attempt()?;
+            if let Ok(generated) = self.test.generate(&mut self.judge, number)
                 && Some(generated.0.len()) < self.best.case.as_ref().map(Case::text).map(str::len)
             {
-                self.keep_if_failing(generated);
+                self.keep_if_failing(generated)?;
             }
         }
+        Ok(())
     }
 
-    fn keep_if_failing(&mut self, generated: Generated) -> bool {
+    fn count_attempt(&mut self) -> Result<(), Stopped> {
+        self.attempts += 1;
+        if self.interrupted.load(Relaxed) {
+            return Err(Stopped::Interrupted);
+        }
+        let is_spent: bool = self.attempts > ATTEMPTS || Instant::now() >= self.deadline;
+        if is_spent { Err(Stopped::OutOfBudget) } else { Ok(()) }
+    }
+
+    fn keep_if_failing(&mut self, generated: Generated) -> Result<bool, Stopped> {
         let hash: u64 = self.passed.hasher().hash_one(&generated.0);
         if self.passed.contains(&hash) {
-            return false;
+            return Ok(false);
         }
         let judged: JudgedCase = self.test.judge(&mut self.judge, self.best.number, generated);
         // On Windows, Ctrl-C reaches the solution too, and its end would pass for a crash.
-        if judged.result.verdict() != self.best.result.verdict() || self.interrupted.load(Relaxed) {
+        if self.interrupted.load(Relaxed) {
+            return Err(Stopped::Interrupted);
+        } else if judged.result.verdict() != self.best.result.verdict() {
             self.passed.insert(hash);
-            return false;
+            return Ok(false);
         }
         judged.case.iter().for_each(&mut self.on_smaller);
         *self.best = judged;
-        true
+        Ok(true)
     }
 }
 
@@ -101,21 +97,12 @@ impl Shrinkable for Search<'_> {
         self.best.choices.as_deref().unwrap_or_default()
     }
 
-    fn attempt(&mut self, choices: Vec<u64>, seed: u64) -> bool {
-        if self.out_of_budget() {
-            return false;
-        }
-        self.attempts += 1;
-        let Ok((text, Some(choices))) = self.judge.roles.generate(seed, choices, None) else {
-            return false;
+    fn attempt(&mut self, choices: Vec<u64>, seed: u64) -> Result<bool, Stopped> {
+        self.count_attempt()?;
+        let Ok((text, Some(choices))) = self.judge.generate(seed, choices, None) else {
+            return Ok(false);
         };
-        (choices.len(), choices.as_slice()) < (self.choices().len(), self.choices())
-            && self.keep_if_failing((text, Some(choices)))
-    }
-
-    fn out_of_budget(&self) -> bool {
-        self.attempts >= ATTEMPTS
-            || Instant::now() >= self.deadline
-            || self.interrupted.load(Relaxed)
+        let is_smaller = (choices.len(), &choices[..]) < (self.choices().len(), self.choices());
+        Ok(is_smaller && self.keep_if_failing((text, Some(choices)))?)
     }
 }

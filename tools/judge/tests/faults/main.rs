@@ -9,7 +9,6 @@ use cf_judge::{CaseResult, ChildGuard, Program, Ruling, Setup, Solution, play, w
 use cf_project::{Case, Config, Verdict};
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -236,11 +235,11 @@ fn a_solution_ends_when_its_judge_is_killed() {
 #[test]
 fn cancelling_a_job_ends_all_but_a_server() {
     let listeners = [(); 3].map(|()| listener());
-    let addresses = listeners.iter().map(|(_, address)| address.clone());
-    let arguments = ["job".to_owned()].into_iter().chain(addresses).collect();
-    let (mut job, _input, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments).unwrap();
+    let mut program = Program { spares_servers: true, ..unhurried("job") };
+    program.args.extend(listeners.iter().map(|(_, address)| address.clone()));
+    let (job, _input, _pipes) = ChildGuard::spawn(&program).unwrap();
     let [mut server, compiler, solutions_child] = listeners.map(|(own, _)| own.accept().unwrap().0);
-    assert!(!job.has_ended());
+    assert!(job.wait(Duration::ZERO).unwrap().is_none());
     drop(job);
     assert_holder_ends(compiler);
     assert_holder_ends(solutions_child);
@@ -252,11 +251,9 @@ fn cancelling_a_job_ends_all_but_a_server() {
 #[test]
 fn a_job_has_ended_while_a_server_holds_its_pipes() {
     let (listener, address) = listener();
-    let arguments = vec!["leave-a-server".to_owned(), address];
-    let (mut job, _input, _pipes) = ChildGuard::spawn(Path::new(MISBEHAVE), arguments).unwrap();
+    let mut program = Program { spares_servers: true, ..unhurried("leave-a-server") };
+    program.args.push(address);
+    let (job, _input, _pipes) = ChildGuard::spawn(&program).unwrap();
     let _server = listener.accept().unwrap();
-    assert!((0..6000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        job.has_ended()
-    }));
+    assert!(job.wait(Duration::from_secs(600)).unwrap().is_some());
 }

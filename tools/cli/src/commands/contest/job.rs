@@ -4,7 +4,7 @@ use super::Event;
 use super::protocol::{Message, Order};
 use crate::display::Line;
 use anyhow::{Context, Result};
-use cf_judge::ChildGuard;
+use cf_judge::{ChildGuard, Program};
 use cf_project::{Project, Scratch};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, PipeReader, Seek};
@@ -39,10 +39,10 @@ impl Launcher {
     }
 
     pub fn start(&mut self, order: &Order) -> Result<Job> {
-        let program: PathBuf = self.program()?;
-        let (process, input, [stdout, stderr]) =
-            ChildGuard::spawn(&program, vec![WORK_COMMAND.to_owned()])
-                .with_context(|| format!("cannot start {}", program.display()))?;
+        let (path, args): (PathBuf, Vec<String>) = (self.program()?, vec![WORK_COMMAND.to_owned()]);
+        let program = Program { path, args, spares_servers: true, ..Program::default() };
+        let (process, input, [stdout, stderr]) = ChildGuard::spawn(&program)
+            .with_context(|| format!("cannot start {}", program.path.display()))?;
         serde_json::to_writer(input, order).context("cannot start a run")?;
         self.jobs_started += 1;
         let (number, events) = (self.jobs_started, self.events.clone());

@@ -3,7 +3,7 @@
 use crate::display::{self, say};
 use crate::status::Status;
 use anyhow::Result;
-use cf_judge::stress::{JudgedCase, Shrunk, StressTest};
+use cf_judge::stress::{JudgedCase, Stopped, StressTest};
 use cf_project::samples::{self, Sample};
 use cf_project::{Case, Problem, Project, Verdict};
 use std::path::PathBuf;
@@ -32,13 +32,12 @@ pub fn shrink_and_save(
     say(format!("{} on case {}", display::verdict(verdict), failure.number));
     if is_shrunk {
         let mut on_smaller = |case: &Case| saved = Some(save(case));
-        match display::busy("shrinking", || {
-            test.shrink(&mut failure, &INTERRUPTED, &mut on_smaller)
-        }) {
-            Shrunk::Fully => {}
-            Shrunk::OutOfBudget => say("shrinking ran out of its budget; a smaller case may exist"),
-            Shrunk::Interrupted => say("shrinking was interrupted; a smaller case may exist"),
-        }
+        let shrink = || test.shrink(&mut failure, &INTERRUPTED, &mut on_smaller);
+        let how: Option<&str> = display::busy("shrinking", shrink).map(|stopped| match stopped {
+            Stopped::OutOfBudget => "ran out of its budget",
+            Stopped::Interrupted => "was interrupted",
+        });
+        how.inspect(|how| say(format!("shrinking {how}; a smaller case may exist")));
     }
     if let Some(case) = &failure.case {
         say(if is_shrunk { "the smallest failing case found:" } else { "the case:" });

@@ -79,40 +79,41 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     let other: Option<Problem> = against.as_ref().and_then(|source| project.problem_at(source));
     let purpose = if options.large { Purpose::Limits } else { Purpose::Stress { against } };
     let site = Config::read(&problem.samples)?.site()?;
-    let setup: Setup = match Setup::prepare(project, problem, &purpose, site)? {
+    let mut setup: Setup = match Setup::prepare(project, problem, &purpose, site)? {
         Ok(setup) => setup,
         Err(fault) => return Ok(explain::build_failure(problem, &fault).into()),
     };
     setup.warnings.iter().for_each(display::warn);
-    let usual: u64 = if options.large { DEFAULT_LARGE_CASES } else { DEFAULT_CASES };
-    let is_counted: bool = options.seconds.is_none() && !options.is_endless;
-    let seed: u64 = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let cases: Option<u64> = options.cases.or(is_counted.then_some(usual));
-    let mut test =
-        StressTest { setup, seed, cases, time: options.seconds, is_large: options.large };
 
-    let owner: Option<Problem> = other.filter(|_| !test.has(Role::Generator));
+    let owner: Option<Problem> = other.filter(|_| !setup.has(Role::Generator));
     if let Some(owner) = &owner
-        && let Err(fault) = test.setup.borrow_generator(project, owner)?
+        && let Err(fault) = setup.borrow_generator(project, owner)?
     {
         return Ok(explain::build_failure(owner, &fault).into());
     }
-    let has_generator: bool = test.has(Role::Generator);
+    let has_generator: bool = setup.has(Role::Generator);
     ensure!(
         has_generator || problem.referee.exists(),
         "{name} has no referee or generator; `cargo new-problem {name} --add-referee brute-force` \
          starts one, or name a generator in problem.toml"
     );
     ensure!(has_generator, "the referee has no generator, and problem.toml names none");
-    let takes_answers: bool = !test.has(Role::Interactor) || test.setup.config.interactor.is_some();
+    let takes_answers: bool = !setup.has(Role::Interactor) || setup.is_outside(Role::Interactor);
     let is_of_use: bool = takes_answers || options.against.is_none();
     ensure!(is_of_use, "--against has no use here: the referee's interactor takes no answer");
-    let is_ruled: bool = test.has(Role::Checker) || test.has(Role::Interactor);
-    if test.setup.config.several_answers && !is_ruled && !options.large {
+    let is_ruled: bool = setup.has(Role::Checker) || setup.has(Role::Interactor);
+    if setup.config.several_answers && !is_ruled && !options.large {
         say(display::note("several answers are right, so only a checker could find a wrong one"));
     }
+
+    let usual: u64 = if options.large { DEFAULT_LARGE_CASES } else { DEFAULT_CASES };
+    let is_counted: bool = options.seconds.is_none() && !options.is_endless;
+    let seed: u64 = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    let cases: Option<u64> = options.cases.or(is_counted.then_some(usual));
+    let test = StressTest { setup, seed, cases, time: options.seconds, is_large: options.large };
     // An easy version's solution need not pass the hard one's samples, unless it gets the hard one's cases.
-    if !options.no_check && !brute_force::passes_samples(&test, owner.as_ref().unwrap_or(problem)) {
+    let is_checked: bool = !options.no_check && test.can_check_brute_force();
+    if is_checked && !brute_force::passes_samples(&test, owner.as_ref().unwrap_or(problem)) {
         return Ok(Status::Unusable);
     }
     let origin = owner.map(|owner| format!(", with the generator of {}", owner.name));
