@@ -7,18 +7,16 @@ use crate::rustc::{Compiler, Diagnosis, scratch};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
+type Answers<'a> = Vec<(Question<'a>, Diagnosis)>;
+
 /// The lints speak in the older edition. If the newer code does not compile there, the program is asked
 /// about in layers: each is a crate in the edition of its code, and stands on the one before.
-pub fn ask<'a>(
-    assembly: &'a Assembly,
-    compiler: &Compiler,
-    older: u16,
-    newer: u16,
-) -> Result<Vec<(Question<'a>, Diagnosis)>> {
+pub fn ask<'a>(assembly: &'a Assembly, compiler: &Compiler, older: u16) -> Result<Answers<'a>> {
     let (home, year_of) = (&assembly.home, |id: CrateId| assembly.krate(id).year().max(older));
     let mut left: Vec<CrateId> = assembly.ids().collect();
-    let (whole, lints) =
-        (Question::whole(assembly)?, format!("--force-warn=rust-{newer}-compatibility"));
+    let lints: String =
+        format!("--force-warn=rust-{}-compatibility", if older < 2021 { 2021 } else { 2024 });
+    let whole = Question::whole(assembly)?;
     let diagnosis = whole.ask(compiler, older, &[&lints])?;
     if diagnosis.compiles || left.iter().all(|&id| year_of(id) == older) {
         return Ok(vec![(whole, diagnosis)]);
@@ -36,8 +34,7 @@ pub fn ask<'a>(
         let layer: Vec<CrateId> = ready.into_iter().filter(|&id| year_of(id) == year).collect();
         left.retain(|id| !layer.contains(id));
 
-        let mut arguments: Vec<&str> =
-            vec![&lints, "--crate-type=lib", "--out-dir", &folder, &search];
+        let mut arguments = vec![&*lints, "--crate-type=lib", "--out-dir", &folder, &search];
         let below: String = format!("layer{}", answers.len().wrapping_sub(1));
         let mut opening = format!("pub mod {home} {{");
         if !answers.is_empty() {

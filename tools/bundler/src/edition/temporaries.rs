@@ -41,32 +41,22 @@ pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pla
         return Ok(Vec::new());
     }
     let sites: Vec<Site> = sites(assembly, |krate| krate.year() >= 2024)?;
-    let found =
-        ask(assembly, compiler, &assembly.ids().collect::<Vec<_>>(), sites.iter().collect(), true)?;
+    let found = ask(assembly, compiler, sites.iter().collect(), true)?;
     Ok(found.unwrap_or_else(|| sites.iter().map(|site| site.place).collect()))
 }
 
-/// The places in the user's older code where 2024 would drop a temporary sooner, to some effect.
+/// The places in the user's older code where 2024 may drop a temporary sooner, to some effect.
 pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Site>> {
     let has_try_method: bool = assembly.users_write(&TRY_METHODS);
     if !has_try_method && !assembly.users_write(&["Drop"]) {
         return Ok(Vec::new());
     }
     let mut sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
-    let mut ids: Vec<CrateId> = assembly.ids().collect();
-    if let Some(found) = ask(assembly, compiler, &ids, sites.iter().collect(), has_try_method)? {
-        sites.retain(|site| found.contains(&site.place));
-        return Ok(sites);
-    }
-    // The lint speaks in 2021, and the newer code does not parse there.
-    ids.retain(|&id| assembly.visible(id).iter().all(|&used| assembly.krate(used).year() < 2024));
-    let found =
-        ask(assembly, compiler, &ids, sites.iter().collect(), has_try_method)?.unwrap_or_default();
-    // A `match` does no harm where it was not needed.
-    sites.retain(|site| {
-        let is_unseen: bool = has_try_method && !ids.contains(&site.place.0);
-        site.scrutinee.is_some() || is_unseen || found.contains(&site.place)
-    });
+    // A `match` does no harm where it was not needed, so only blocks are asked about.
+    let blocks = sites.iter().filter(|site| site.scrutinee.is_none());
+    let found: Option<Vec<Place>> = ask(assembly, compiler, blocks.collect(), has_try_method)?;
+    let is_found = |place| found.as_ref().map_or(has_try_method, |all| all.contains(&place));
+    sites.retain(|site| site.scrutinee.is_some() || is_found(site.place));
     Ok(sites)
 }
 
@@ -74,7 +64,6 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Si
 fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
-    ids: &[CrateId],
     mut sites: Vec<&Site>,
     guards_count: bool,
 ) -> Result<Option<Vec<Place>>> {
@@ -91,8 +80,8 @@ fn ask(
             None => vec![(start + 1..start + 1, added)],
         });
     }
-    let question = Question::of(assembly, ids, &format!("pub mod {} {{", assembly.home), changes)?;
-    let diagnosis = question.ask(compiler, 2021, &[super::LINTS_OF_2024, "--crate-type=lib"])?;
+    let question = Question::changed(assembly, "", changes)?;
+    let diagnosis = question.ask(compiler, 2021, &[super::LINTS_OF_2024])?;
     let number_at = |span: &DiagnosticSpan| {
         let text: &str = question.text.get(span.byte_start as usize..)?.trim_start_matches("let ");
         text.strip_prefix(VARIABLE)?.split(':').next()?.parse::<usize>().ok()
@@ -102,7 +91,7 @@ fn ask(
         // Braces that take no `let`, such as some that a macro is given, are no block.
         let Some(number) = error.spans.iter().find_map(number_at) else { return Ok(None) };
         sites.remove(number);
-        return ask(assembly, compiler, ids, sites, guards_count);
+        return ask(assembly, compiler, sites, guards_count);
     }
     let site_at = |span: &DiagnosticSpan| sites.get(number_at(span)?);
     // A note points at each destructor that rustc can name. It cannot for a generic type or an `impl Deref`.

@@ -23,11 +23,10 @@ type Suggestion = Vec<(CrateId, Range<usize>, String)>;
 
 pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     let goal: u16 = compiler.edition.year();
-    for (older, newer) in [(2018, 2021), (2021, 2024)] {
+    for older in [2018, 2021] {
         let has_older_code = assembly.ids().any(|id| assembly.krate(id).year() <= older);
-        for _ in (0..MAX_ROUNDS).filter(|_| has_older_code && newer <= goal) {
-            let (suggestions, warnings) = advice(assembly, compiler, older, newer)?;
-            assembly.warnings.extend(warnings);
+        for _ in (0..MAX_ROUNDS).filter(|_| has_older_code && older < goal) {
+            let suggestions: Vec<Suggestion> = advice(assembly, compiler, older)?;
             if apply(assembly, suggestions) {
                 break;
             }
@@ -49,9 +48,8 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
         }
         rewrites.extend(site.as_match.into_iter().map(|(range, text)| (id, range, text)));
     }
+    rewrites.extend(unseen_by_lints(&assembly.lex()?));
     apply(assembly, vec![rewrites]);
-    let unseen: Suggestion = unseen_by_lints(&assembly.lex()?);
-    apply(assembly, vec![unseen]);
     Ok(())
 }
 
@@ -90,17 +88,13 @@ fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
     changes.into_iter().chain(has_static_mut.then(allow)).collect()
 }
 
-fn advice(
-    assembly: &Assembly,
-    compiler: &Compiler,
-    older: u16,
-    newer: u16,
-) -> Result<(Vec<Suggestion>, Vec<Warning>)> {
+/// What rustc suggests for the edition after `older`. What it cannot mend becomes a warning.
+fn advice(assembly: &mut Assembly, compiler: &Compiler, older: u16) -> Result<Vec<Suggestion>> {
     let (lexed, edition) = (assembly.lex()?, compiler.edition);
     let calls = Calls::find(assembly, &lexed);
     let given = macros_given_new_expressions(&calls);
     let (mut suggestions, mut warnings) = (Vec::new(), Vec::new());
-    for (question, diagnosis) in layers::ask(assembly, compiler, older, newer)? {
+    for (question, diagnosis) in layers::ask(assembly, compiler, older)? {
         for (lint, finding, span) in diagnosis.findings() {
             let Some(place @ (id, _)) = question.place_of(span) else { continue };
             if finding.level != DiagnosticLevel::Warning
@@ -132,7 +126,8 @@ fn advice(
             warnings.push(Warning { lines: Vec::new(), text });
         }
     }
-    Ok((suggestions, warnings))
+    assembly.warnings.extend(warnings);
+    Ok(suggestions)
 }
 
 /// The first of a finding's suggestions is the one that keeps the meaning.
@@ -155,10 +150,10 @@ fn suggestion(finding: &Diagnostic, question: &Question) -> Option<Suggestion> {
 fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
     let (mut taken, mut is_complete) = (Suggestion::new(), true);
     for suggestion in suggestions {
-        let touches = |(id, range, _): &(CrateId, Range<usize>, String)| {
-            taken.iter().any(|(p, other, _)| {
-                p == id && other.start <= range.end && range.start <= other.end
-            })
+        let touches = |(id, new, _): &(CrateId, Range<usize>, String)| {
+            taken
+                .iter()
+                .any(|(at, old, _)| at == id && old.start <= new.end && new.start <= old.end)
         };
         if suggestion.iter().any(touches) {
             is_complete = false;

@@ -49,45 +49,44 @@ pub struct Calls<'a> {
     imported: HashSet<(CrateId, &'a str)>,
 }
 
+struct Caller<'a> {
+    id: CrateId,
+    krate: &'a Crate,
+    visible: BTreeSet<CrateId>,
+}
+
 impl<'a> Calls<'a> {
     /// The macros and their names, without the calls.
     pub fn of_definitions(lexed: &'a Lexed<'a>) -> Self {
-        let (mut calls, mut renames) = (Self::default(), Vec::new());
+        let (mut all, mut renames) = (Self::default(), Vec::new());
         for (&id, tokens) in lexed {
             for definition in definitions(tokens) {
-                let mut inner: Vec<Call> = calls_in(&definition.body.children);
-                inner.iter_mut().for_each(|call| call.is_bare &= !definition.has_local_helpers());
-                calls.named.entry(definition.name.name()).or_default().push(calls.macros.len());
-                calls.macros.push(Macro {
-                    owner: id,
-                    definition,
-                    callers: Vec::new(),
-                    calls: inner,
-                });
+                let mut calls: Vec<Call> = calls_in(&definition.body.children);
+                calls.iter_mut().for_each(|call| call.is_bare &= !definition.has_local_helpers());
+                all.named.entry(definition.name.name()).or_default().push(all.macros.len());
+                all.macros.push(Macro { owner: id, definition, callers: Vec::new(), calls });
             }
             for import in imports::at_any_depth(tokens) {
-                calls.imported.extend(import.binding().map(|name| (id, name)));
+                all.imported.extend(import.binding().map(|name| (id, name)));
                 renames.extend(import.rename.zip(import.path().pop()));
             }
         }
         // A new name may itself be renamed, in any order.
         while let Some((new, index)) = renames.iter().find_map(|&(new, old)| {
-            let is_missing =
-                |index: &&usize| calls.named.get(new).is_none_or(|all| !all.contains(index));
-            Some((new, *calls.named.get(old)?.iter().find(is_missing)?))
+            let is_missing = |i: &&usize| all.named.get(new).is_none_or(|known| !known.contains(i));
+            Some((new, *all.named.get(old)?.iter().find(is_missing)?))
         }) {
-            calls.named.entry(new).or_default().push(index);
+            all.named.entry(new).or_default().push(index);
         }
-        calls
+        all
     }
 
     pub fn find(assembly: &Assembly, lexed: &'a Lexed<'a>) -> Self {
         let mut calls = Self::of_definitions(lexed);
         for (&id, tokens) in lexed {
-            let visible: BTreeSet<CrateId> = assembly.visible(id);
+            let caller = Caller { id, krate: assembly.krate(id), visible: assembly.visible(id) };
             for call in calls_in(tokens) {
-                let (place, expansion) =
-                    ((id, call.name.start), calls.expand(call, (id, assembly.krate(id)), &visible));
+                let (place, expansion) = ((id, call.name.start), calls.expand(call, &caller));
                 expansion.macros.iter().for_each(|&index| calls.macros[index].callers.push(place));
                 calls.made.insert(place, (call, expansion));
             }
@@ -95,12 +94,7 @@ impl<'a> Calls<'a> {
         calls
     }
 
-    fn expand(
-        &self,
-        call: Call<'a>,
-        (caller, krate): (CrateId, &Crate),
-        visible: &BTreeSet<CrateId>,
-    ) -> Expansion<'a> {
+    fn expand(&self, call: Call<'a>, caller: &Caller) -> Expansion<'a> {
         let (mut expansion, mut pending) = (Expansion::default(), Vec::new());
         let mut next = Some(call);
         while let Some(Call { name, arguments, is_bare, prefix }) = next {
@@ -112,14 +106,7 @@ impl<'a> Calls<'a> {
                 if name.kind == Kind::Word { vec![name.name()] } else { passed.collect() };
             for name in names {
                 expansion.helpers.extend(is_helper.then_some(name));
-                let mut meant: Vec<usize> = self.meant(name, is_bare, caller, visible);
-                // `other::name!` is that crate's own, if it has one.
-                let is_its_own =
-                    |&i: &usize| krate.dependencies.get(prefix) == Some(&self.macros[i].owner);
-                if meant.iter().any(is_its_own) {
-                    meant.retain(is_its_own);
-                }
-                for index in meant {
+                for index in self.meant(name, is_bare, prefix, caller) {
                     if expansion.macros.insert(index) {
                         pending.extend(&self.macros[index].calls);
                     }
@@ -131,41 +118,35 @@ impl<'a> Calls<'a> {
     }
 
     /// A bare name that a crate defines and does not import is its own. Others may be any in its view.
-    fn meant(
-        &self,
-        name: &'a str,
-        is_bare: bool,
-        caller: CrateId,
-        visible: &BTreeSet<CrateId>,
-    ) -> Vec<usize> {
-        let named = self.named.get(name).into_iter().flatten().copied();
-        let (mut own, mut others): (Vec<usize>, Vec<usize>) =
-            named.partition(|&index| self.macros[index].owner == caller);
-        if own.is_empty() || !is_bare || self.imported.contains(&(caller, name)) {
-            others.retain(|&index| visible.contains(&self.macros[index].owner));
-            own.extend(
-                others.iter().filter(|&&index| self.macros[index].definition.export.is_some()),
-            );
+    fn meant(&self, name: &'a str, is_bare: bool, prefix: &str, caller: &Caller) -> Vec<usize> {
+        let mut meant: Vec<usize> = self.named.get(name).cloned().unwrap_or_default();
+        let has_own: bool = meant.iter().any(|&index| self.macros[index].owner == caller.id);
+        let is_own: bool = has_own && is_bare && !self.imported.contains(&(caller.id, name));
+        meant.retain(|&index| {
+            let Macro { owner, definition, .. } = &self.macros[index];
+            let is_in_view: bool = definition.export.is_some() && caller.visible.contains(owner);
+            *owner == caller.id || (is_in_view && !is_own)
+        });
+        // `other::name!` is that crate's own, if it has one.
+        let other: Option<&CrateId> = caller.krate.dependencies.get(prefix);
+        let is_others = |&index: &usize| other == Some(&self.macros[index].owner);
+        if meant.iter().any(is_others) {
+            meant.retain(is_others);
         }
-        own
+        meant
     }
 
     /// The macros that a name may mean at a place. The nearest in the text hides the others, unless a
     /// path, a condition or another macro may bring one of those in.
     pub fn in_scope(&self, name: &'a str, (id, offset): Place) -> Vec<&Macro<'a>> {
-        let all: Vec<&Macro> =
-            self.named.get(name).into_iter().flatten().map(|&i| &self.macros[i]).collect();
-        let is_plain = |Macro { owner, definition, .. }: &&Macro| {
-            let is_imported: bool = self.imported.contains(&(*owner, name));
-            !(is_imported || definition.export.is_some() || definition.is_generated)
-        };
+        let named = self.named.get(name).into_iter().flatten();
+        let all: Vec<&Macro> = named.map(|&index| &self.macros[index]).collect();
+        let has_rival = all.iter().any(|Macro { owner, definition: it, .. }| {
+            it.export.is_some() || it.is_generated || self.imported.contains(&(*owner, name))
+        });
         let nearest = all.iter().rfind(|m| m.owner == id && m.definition.body.start < offset);
-        match nearest
-            .filter(|m| offset < m.definition.scope_end && m.definition.conditions.is_empty())
-        {
-            Some(nearest) if all.iter().all(is_plain) => vec![nearest],
-            _ => all,
-        }
+        let holds = |it: &Definition| offset < it.scope_end && it.conditions.is_empty();
+        nearest.filter(|m| !has_rival && holds(&m.definition)).map_or(all.clone(), |m| vec![m])
     }
 
     pub fn expanded(&self, expansion: &Expansion) -> impl Iterator<Item = &Macro<'a>> {
@@ -177,20 +158,17 @@ impl<'a> Calls<'a> {
     pub fn defined_by(&self, place: Place) -> Vec<(&'a str, bool)> {
         let Some((call, expansion)) = self.made.get(&place) else { return Vec::new() };
         let is_used = |word: &&str| {
-            self.made
-                .values()
-                .any(|(other, made)| other.name.name() == *word || made.helpers.contains(word))
+            let mut made = self.made.values();
+            made.any(|(other, made)| other.name.name() == *word || made.helpers.contains(word))
                 || self.imported.iter().any(|(_, name)| name == word)
         };
         let bodies = self.expanded(expansion).map(|found| found.definition.body);
         let mut defined: Vec<(&str, bool)> = Vec::new();
         for found in bodies.chain([call.arguments]).flat_map(|group| definitions(&group.children)) {
-            let names: Vec<&str> = match found.name.kind {
-                Kind::Variable => {
-                    words(&call.arguments.children).into_iter().filter(is_used).collect()
-                }
-                _ => vec![found.name.name()],
-            };
+            let is_passed: bool = found.name.kind == Kind::Variable;
+            let passed = words(&call.arguments.children).into_iter().filter(is_used);
+            let names: Vec<&str> =
+                if is_passed { passed.collect() } else { vec![found.name.name()] };
             defined.extend(names.into_iter().map(|name| (name, found.export.is_some())));
         }
         defined

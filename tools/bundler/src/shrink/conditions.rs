@@ -5,10 +5,7 @@ use crate::assembly::{Lexed, Place};
 use crate::crates::CrateId;
 use crate::rustc::question::Changes;
 use crate::syntax::items::{Item, items};
-use crate::syntax::tokens::{
-    Kind, Token, comma_separated, find, is_macro_call, range_of, spelled, text_at, text_before,
-    walk,
-};
+use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, spelled, text_before};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::env::consts::{ARCH, OS};
@@ -48,8 +45,8 @@ impl Conditions {
 
     fn add_crate(&mut self, id: CrateId, body: &[Token], which: Flags) {
         let contained: Vec<Range<usize>> = self_contained(body, true);
-        walk(body, &mut |list, index| {
-            let is_call: bool = is_macro_call(list, index);
+        tokens::walk(body, &mut |list, index| {
+            let is_call: bool = tokens::is_macro_call(list, index);
             if let Token { text: "cfg" | "cfg_attr", start, .. } = &list[index]
                 && let Some(arguments) = list.get(index + if is_call { 2 } else { 1 })
                 && (is_call || arguments.kind == Kind::Parens)
@@ -71,6 +68,11 @@ impl Conditions {
         if let [Token { text: "all" | "any" | "not", .. }, list] = predicate {
             return comma_separated(&list.children).for_each(|inner| self.add(id, inner, which));
         }
+        // Every judge runs on x86-64.
+        let is_as_on_judges = |key: &str| match key {
+            "target_pointer_width" | "target_endian" => matches!(ARCH, "x86_64" | "aarch64"),
+            _ => key == "target_arch" && ARCH == "x86_64" && which == Flags::Fewest,
+        };
         let spelled: String = spelled(predicate).replace('"', "");
         let (name, wrapper) = match spelled.split_once('=').unwrap_or(("", &spelled)) {
             ("", "true" | "false") => return,
@@ -78,15 +80,7 @@ impl Conditions {
             ("" | "target_os" | "target_family", "windows") => ("windows", "all"),
             ("" | "target_family", "unix") => ("windows", "not"),
             ("target_os", "linux") if matches!(OS, "linux" | "windows") => ("windows", "not"),
-            // Every judge runs on x86-64.
-            ("target_pointer_width" | "target_endian", _)
-                if matches!(ARCH, "x86_64" | "aarch64") =>
-            {
-                return self.fixed.push((id, predicate[0].start));
-            }
-            ("target_arch", _) if ARCH == "x86_64" && which == Flags::Fewest => {
-                return self.fixed.push((id, predicate[0].start));
-            }
+            (key, _) if is_as_on_judges(key) => return self.fixed.push((id, predicate[0].start)),
             _ => (&*spelled, "all"),
         };
         let flag: String = format!("flag_{}", name.replace(|c: char| !c.is_alphanumeric(), "_"));
@@ -99,8 +93,8 @@ impl Conditions {
     pub fn under_each<T: Send>(&self, ask: impl Fn(&[&str]) -> Result<T> + Sync) -> Result<Vec<T>> {
         let mut settings: Vec<Vec<&str>> = vec![Vec::new()];
         for flag in &self.flags {
-            settings
-                .extend(settings.clone().into_iter().map(|on| [on, vec!["--cfg", flag]].concat()));
+            let with_flag = settings.clone().into_iter().map(|on| [on, vec!["--cfg", flag]]);
+            settings.extend(with_flag.map(|arguments| arguments.concat()));
         }
         thread::scope(|scope| {
             let threads: Vec<_> = settings.iter().map(|on| scope.spawn(|| ask(on))).collect();
@@ -115,15 +109,13 @@ fn self_contained(body: &[Token], is_module: bool) -> Vec<Range<usize>> {
     let signature = |item: &Item| item.after_keyword.split_last().map(|(_, rest)| spelled(rest));
     let (all, mut ranges): (Vec<Item>, _) = (items(body).collect(), Vec::new());
     for item in &all {
-        let shows_its_inside = |list: &[Token], index: usize| {
-            list[index].text == "impl"
-                || (list[index].text == "const" && text_at(list, index + 1) == "fn")
-        };
+        let has_impl = || !tokens::find(item.tokens, |list, i| list[i].text == "impl").is_empty();
+        let is_const: bool = item.header().iter().any(|token| token.text == "const");
         if item.holds_items() {
             ranges.extend(self_contained(item.body(), item.keyword == "mod"));
         } else if item.keyword == "use" && spelled(item.after_keyword).starts_with("std::os::") {
             ranges.push(range_of(item.tokens));
-        } else if item.keyword == "fn" && find(item.tokens, shows_its_inside).is_empty() {
+        } else if item.keyword == "fn" && !is_const && !has_impl() {
             // The function as a whole counts if all its variants look the same to a caller.
             let variants: Vec<_> =
                 all.iter().filter(|other| other.name() == item.name()).map(signature).collect();

@@ -36,11 +36,8 @@ impl<'a> Cutter<'a> {
             let node = &self.tree.nodes[child];
             let is_block = !matches!(node.kind, Kind::Use)
                 && self.source.text()[range_of(node.tokens)].contains('\n');
-            self.result.push_str(if !is_first && (is_block || after_block) {
-                "\n\n"
-            } else {
-                "\n"
-            });
+            let has_gap: bool = !is_first && (is_block || after_block);
+            self.result.push_str(if has_gap { "\n\n" } else { "\n" });
             self.result.push_str(self.indent_of(node));
             self.node(child);
             (is_first, after_block) = (false, is_block);
@@ -63,15 +60,11 @@ impl<'a> Cutter<'a> {
                 }
             }
             (Kind::Use, _) if has_dead_children => {
-                let keyword = node
-                    .tokens
-                    .iter()
-                    .find(|token| token.text == "use")
-                    .map_or(range.start, Token::end);
+                let keyword = node.tokens.iter().find(|token| token.text == "use");
                 let live = node.children.iter().filter(|&&child| self.live[child]);
                 let kept: Vec<Import> =
                     live.filter_map(|&child| self.tree.nodes[child].import()).cloned().collect();
-                self.result.push_slice(self.source, range.start..keyword);
+                self.result.push_slice(self.source, range.start..keyword.map_or(0, Token::end));
                 self.result.push_str(&format!(" {};", imports::print(&kept)));
             }
             _ => self.result.push_slice(self.source, range),

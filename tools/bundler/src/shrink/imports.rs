@@ -3,15 +3,14 @@
 
 use super::conditions::{Conditions, Flags};
 use crate::Options;
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, Place};
 use crate::crates::CrateId;
+use crate::rustc::Compiler;
 use crate::rustc::question::Question;
-use crate::rustc::{Compiler, Diagnosis};
 use crate::syntax::imports::{self, Import};
 use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Token, is_macro_body, item_start, range_of, text_before};
 use anyhow::Result;
-use std::collections::BTreeSet;
 
 /// There is no answer if the program does not compile under every setting of its conditions.
 pub fn without_unused<'a>(
@@ -24,19 +23,17 @@ pub fn without_unused<'a>(
     let Some(conditions) = Conditions::of(&lexed, which) else { return Ok(None) };
     let question = Question::changed(assembly, "", conditions.changes.clone())?;
     let (year, lint) = (compiler.edition.year(), ["--force-warn=unused_imports"]);
-    let diagnoses =
-        conditions.under_each(|flags| question.ask(compiler, year, &[&lint, flags].concat()))?;
-    if !diagnoses.iter().all(|diagnosis| diagnosis.compiles) {
+    // For each setting, the last bytes of the unused imports.
+    let answers: Vec<Option<Vec<Place>>> = conditions.under_each(|flags| {
+        let diagnosis = question.ask(compiler, year, &[&lint, flags].concat())?;
+        let spans = diagnosis.findings().filter(|(_, _, span)| span.expansion.is_none());
+        let ends = spans.map(|(_, _, span)| (span.byte_end as usize).saturating_sub(1));
+        Ok(diagnosis.compiles.then(|| ends.filter_map(|end| question.place(end)).collect()))
+    })?;
+    if answers.contains(&None) {
         return Ok(None);
     }
-    let last_bytes = |diagnosis: &Diagnosis| -> BTreeSet<_> {
-        let spans = diagnosis.findings().filter(|(_, _, span)| span.expansion.is_none());
-        spans
-            .filter_map(|(_, _, span)| question.place((span.byte_end as usize).checked_sub(1)?))
-            .collect()
-    };
-    let unused =
-        diagnoses.iter().map(last_bytes).reduce(|all, next| &all & &next).unwrap_or_default();
+    let is_unused = |place: Place| answers.iter().flatten().all(|unused| unused.contains(&place));
 
     let mut result: Assembly = assembly.clone();
     for id in assembly.libraries().filter(|&id| !options.keeps(assembly.krate(id))) {
@@ -52,7 +49,7 @@ pub fn without_unused<'a>(
             let may_go = |import: &Import| !import.binding().is_some_and(hides);
             let imports = imports::at_any_depth(&lexed[&id]).into_iter().filter(may_go);
             let ends = imports.map(|import| import.end - 1);
-            let offsets: Vec<usize> = ends.filter(|&end| unused.contains(&(id, end))).collect();
+            let offsets: Vec<usize> = ends.filter(|&end| is_unused((id, end))).collect();
             result.edit(id, removals(assembly.source(id), &lexed[&id], &offsets, |_| None));
         }
     }
@@ -76,9 +73,7 @@ pub fn removals(
             let ends: Vec<usize> = meant.map(|import| import.end).collect();
             let (gone, kept): (Vec<Import>, Vec<Import>) =
                 all.into_iter().partition(|i| ends.contains(&i.end));
-            edits.extend(
-                gone.iter().filter_map(instead).map(|item| Edit::insert(range.start, item)),
-            );
+            edits.extend(gone.iter().filter_map(|i| Some(Edit::insert(range.start, instead(i)?))));
             if kept.is_empty() {
                 edits.push(source.removal(range));
             } else if !ends.is_empty() {

@@ -84,9 +84,8 @@ impl<'a> Attempt<'_> {
         let may_raise: bool =
             may_raise_edition && site.offers_both_editions && edition == Edition::E2021;
         let is_settled = |pruned: &Pruned| pruned.compiles && !(pruned.is_too_old && may_raise);
-        if is_settled(&usual)
-            || assembly.ids().all(|id| assembly.krate(id).year() <= edition.year())
-        {
+        let has_newer_code = assembly.ids().any(|id| assembly.krate(id).year() > edition.year());
+        if is_settled(&usual) || !has_newer_code {
             return Ok(usual);
         }
         let raised: Pruned = self.in_edition(assembly.clone(), Edition::E2024)?;

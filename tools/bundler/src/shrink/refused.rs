@@ -54,12 +54,8 @@ fn delete<'a>(assembly: &Assembly<'a>, errors: &[Place]) -> Result<Option<Assemb
     for (&id, tokens) in &lexed {
         let (source, own) = (assembly.source(id), errors.iter().filter(|(owner, _)| *owner == id));
         let offsets: Vec<usize> = own.map(|&(_, offset)| offset).collect();
-        let mut edits: Vec<Edit> = imports::removals(
-            source,
-            tokens,
-            &offsets,
-            if id == CrateId::Solution { |_| None } else { placeholder },
-        );
+        let instead = if id == CrateId::Solution { |_: &Import| None } else { placeholder };
+        let mut edits: Vec<Edit> = imports::removals(source, tokens, &offsets, instead);
         if edits.is_empty() && id != CrateId::Solution {
             let items = offsets.iter().filter_map(|&offset| item_to_delete(&tree, (id, offset)));
             edits.extend(items.map(|item| source.removal(range_of(tree.nodes[item].tokens))));
@@ -90,9 +86,8 @@ fn item_to_delete(tree: &Tree, place: Place) -> Option<Id> {
 
 fn is_same_program(with: &Assembly, without: &Assembly, compiler: &Compiler) -> Result<bool> {
     // Lines move. And rustc shortens a path in the MIR if no crate that it has loaded has a namesake.
-    let mut start: String = "macro_rules! line { () => { 0u32 } }".to_owned();
-    start
-        .extend(with.refused().map(|id| format!("extern crate {};", with.krate(id).extern_name())));
+    let crates = with.refused().map(|id| format!("extern crate {};", with.krate(id).extern_name()));
+    let start: String = crates.collect::<String>() + "macro_rules! line { () => { 0u32 } }";
     let before = Conditions::of(&with.lex()?, Flags::All).unwrap_or_default();
     let after = Conditions::of(&without.lex()?, Flags::All).unwrap_or_default();
     let old = Question::changed(with, &start, before.changes.clone())?;
@@ -106,15 +101,9 @@ fn is_same_program(with: &Assembly, without: &Assembly, compiler: &Compiler) -> 
 }
 
 /// The MIR of each function and constant, without the numbers that change as other code goes.
-fn mir(
-    question: &Question,
-    compiler: &Compiler,
-    flags: &[&str],
-) -> Result<Option<HashSet<String>>> {
-    let options = ["--emit=mir=mir", "-Copt-level=0", "-Cdebug-assertions=off"];
-    let Some((_, folder)) = question.run(compiler, &[&options, flags].concat())? else {
-        return Ok(None);
-    };
+fn mir(question: &Question, rustc: &Compiler, flags: &[&str]) -> Result<Option<HashSet<String>>> {
+    let options = [&["--emit=mir=mir", "-Copt-level=0", "-Cdebug-assertions=off"], flags].concat();
+    let Some((_, folder)) = question.run(rustc, &options)? else { return Ok(None) };
     let mut mir: String = std::fs::read_to_string(folder.path().join("mir"))?;
     for prefix in [&*question.file_name, "alloc", "{impl#", "DefId("] {
         let is_number = |c: char| c.is_ascii_digit() || c == ':' || c == ' ';
@@ -123,11 +112,14 @@ fn mir(
     Ok(Some(mir.split("\n}\n").map(|block| block.trim().to_owned()).collect()))
 }
 
+/// The crates that lead to one, each with the place where the one before names it.
+type Way = Vec<(Place, CrateId)>;
+
 /// Names the `use` in the solution that leads to a refused crate, and the last one in the user's code.
 fn refusal(assembly: &Assembly, refused: CrateId) -> Result<Error> {
     // If there is no such way, only a macro from elsewhere names it.
     let way = way_to(refused, CrateId::Solution, assembly, &assembly.lex()?);
-    let mut way: Vec<(Place, CrateId)> = way.unwrap_or(vec![(Place::default(), refused)]);
+    let mut way: Way = way.unwrap_or(vec![(Place::default(), refused)]);
     way.truncate(way.iter().take_while(|((user, _), _)| assembly.krate(*user).is_users()).count());
     let (((_, first_use), first), ((user, last_use), last)) = (way[0], way[way.len() - 1]);
 
@@ -141,13 +133,7 @@ fn refusal(assembly: &Assembly, refused: CrateId) -> Result<Error> {
     Ok(assembly.source(CrateId::Solution).error(first_use, text))
 }
 
-/// The crates that lead from one to another, each with the place where the one before names it.
-fn way_to(
-    goal: CrateId,
-    id: CrateId,
-    assembly: &Assembly,
-    lexed: &Lexed,
-) -> Option<Vec<(Place, CrateId)>> {
+fn way_to(goal: CrateId, id: CrateId, assembly: &Assembly, lexed: &Lexed) -> Option<Way> {
     if id == goal {
         return Some(Vec::new());
     }
