@@ -73,10 +73,6 @@ impl<'a> Mentions<'a> {
         if is_passed || before == "::" || (before == "." && is_called) {
             self.members.push((name, usage));
         }
-        // std's macros call this on their first argument, which may have one of its own.
-        if matches!(name, "write" | "writeln") {
-            self.members.push(("write_fmt", Usage::Passed));
-        }
         let is_defined = before == "fn" || (before == "const" && next == ":");
         let is_macros_name = before == "!" && text_before(tokens, index - 1) == "macro_rules";
         if usage == Usage::Plain && (before == "." || is_defined || is_macros_name) {

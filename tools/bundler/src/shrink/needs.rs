@@ -37,9 +37,14 @@ pub fn names_in(header: &Header, resolver: &Resolver, module: Id) -> Vec<Named> 
     let reader =
         Reader { parameters: parameters(header.generics), ..Reader::new(resolver, module) };
     let mut names: Vec<Named> = reader.names(header.trait_);
-    // rustc infers the arguments of a trait from its only impl for a type.
-    if let (Some(Named::OneOf(_)), [_, _, ..]) = (names.first(), &names[..]) {
-        let key = |it: &Header| (text_at(it.trait_, 0).to_owned(), spelled(it.self_type));
+    // rustc infers the arguments of a trait from its only impl for a type. Without that impl, a
+    // method call or an index would go on to another type in silence, where an operator is an error.
+    let is_index: bool = words(header.trait_).iter().any(|word| word.starts_with("Index"));
+    if names.len() > 1 && (is_index || matches!(names[0], Named::OneOf(_))) {
+        let key = |it: &Header| {
+            [it.trait_.split(|t| t.text == "<").next().unwrap_or_default(), it.self_type]
+                .map(spelled)
+        };
         let siblings = resolver.tree.nodes[module].children.iter();
         let impls = siblings.filter_map(|&id| resolver.tree.nodes[id].impl_header());
         if impls.filter(|other| key(other) == key(header)).count() < 2 {

@@ -130,7 +130,11 @@ impl<'a> Search<'a> {
                 }
             }
             Kind::Module | Kind::Use | Kind::Macro => {}
-            _ => self.enter(site.module),
+            _ => {
+                self.enter(site.module);
+                // std's `write!` calls this, under whatever name it is imported.
+                self.call("write_fmt", site.for_usage(Usage::Passed));
+            }
         }
         for mention in &node.mentions.paths {
             self.mention(mention, site.for_usage(mention.usage));
