@@ -36,10 +36,11 @@ impl Named {
 pub fn names_in(header: &Header, resolver: &Resolver, module: Id) -> Vec<Named> {
     let reader =
         Reader { parameters: parameters(header.generics), ..Reader::new(resolver, module) };
-    let mut names: Vec<Named> = reader.names(header.trait_);
+    let (mut names, own) = (reader.names(header.trait_), reader.names(header.self_type));
     // rustc infers the arguments of a trait from its only impl for a type. Without that impl, a
     // method call or an index would go on to another type in silence, where an operator is an error.
-    let is_index: bool = words(header.trait_).iter().any(|word| word.starts_with("Index"));
+    let is_index: bool = matches!(own[..], [Named::OneOf(_), ..])
+        && words(header.trait_).iter().any(|word| word.starts_with("Index"));
     if names.len() > 1 && (is_index || matches!(names[0], Named::OneOf(_))) {
         let key = |it: &Header| {
             [it.trait_.split(|t| t.text == "<").next().unwrap_or_default(), it.self_type]
@@ -51,7 +52,7 @@ pub fn names_in(header: &Header, resolver: &Resolver, module: Id) -> Vec<Named> 
             names.truncate(1);
         }
     }
-    names.extend(reader.names(header.self_type));
+    names.extend(own);
     names
 }
 
