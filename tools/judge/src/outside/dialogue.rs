@@ -65,6 +65,7 @@ impl Dialogue<'_> {
                 || quiet > SETTLED
                 || ended.is_some_and(|end| end.elapsed() > CATCHING_UP);
             let keeps_up: bool = last_reply.is_some_and(|reply| reply.elapsed() < SETTLED);
+            let is_behind: bool = !keeps_up && self.interactor.cpu() > self.solution.cpu();
             match (end, approval) {
                 (Some(end), Some(points)) => return end.map(|()| points),
                 // The interactor is not told of a crash. If it objects all the same, then that is to
@@ -75,11 +76,7 @@ impl Dialogue<'_> {
                 (None, _) if is_idle && quiet > patience.max(SETTLED) => {
                     return Err(self.find_who_waits());
                 }
-                (None, _)
-                    if is_late && !keeps_up && self.interactor.cpu() > self.solution.cpu() =>
-                {
-                    return Err(self.hang());
-                }
+                (None, _) if is_late && is_behind => return Err(self.hang()),
                 (None, _) if is_late => return Err(self.solution.over_the_cap(started.elapsed())),
                 _ => {}
             }

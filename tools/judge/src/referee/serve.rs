@@ -5,7 +5,7 @@ use crate::program::ROLE_LIMITS;
 use crate::{Random, Role, platform, process};
 use cf_project::text::ending_in_newline;
 use cf_project::{DEFAULT_STACK_BYTES, Fault, Ruling};
-use serde::Serialize;
+use serde_json::{Value, json};
 use std::io::{self, IsTerminal, Write};
 use std::process::exit;
 use std::sync::mpsc;
@@ -25,28 +25,25 @@ impl Referee {
         let (sender, requests) = mpsc::channel();
         // Always reading, so that the judge's end is noticed in the middle of a case too.
         thread::spawn(move || {
-            let _ =
-                io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
+            let lines = io::stdin().lines().map_while(Result::ok);
+            let mut requests = lines.map_while(|line| serde_json::from_str::<Request>(&line).ok());
+            let _ = requests.try_for_each(|request| sender.send(request).ok());
             exit(0)
         });
         // A brute force may recurse as deeply as a solution.
-        let worker =
-            thread::Builder::new().stack_size(DEFAULT_STACK_BYTES as usize).spawn(move || {
-                for line in requests {
-                    let answer = || panics::catch_panic(|| self.answer(&line));
-                    if let Err(fault) = stopwatch::time(ROLE_LIMITS.time, answer).flatten() {
-                        reply(Err::<(), Fault>(fault));
-                    }
-                }
-            });
-        reply(Err::<(), Fault>(worker.map_or_else(Fault::of_referee, |_| wait_for_overrun())));
+        let worker = thread::Builder::new().stack_size(DEFAULT_STACK_BYTES as usize);
+        let started = worker.spawn(move || {
+            for request in requests {
+                let answer = || panics::catch_panic(|| self.answer(request)).flatten();
+                reply(stopwatch::time(ROLE_LIMITS.time, answer));
+            }
+        });
+        reply(Err(started.map_or_else(Fault::of_referee, |_| wait_for_overrun())));
         exit(1)
     }
 
-    fn answer(&self, line: &str) -> Ruling {
-        // Passing on a large case is not the referee's work.
-        let request = stopwatch::pause(|| serde_json::from_str(line)).map_err(Fault::of_referee)?;
-        match request {
+    fn answer(&self, request: Request) -> Ruling<Value> {
+        Ok(match request {
             Request::Describe => {
                 let filled = [
                     self.generator.and(Some(Role::Generator)),
@@ -54,29 +51,27 @@ impl Referee {
                     self.checker.and(Some(Role::Checker)),
                     self.interactor.and(Some(Role::Interactor)),
                 ];
-                reply(Ok(filled.into_iter().flatten().collect::<Vec<Role>>()));
+                json!(filled.into_iter().flatten().collect::<Vec<Role>>())
             }
             Request::Interact { program, secret } => {
                 let interact = filled(self.interactor, Role::Interactor)?;
-                reply(Ok(solution::play(&program, |solution| interact(&secret, solution))));
+                json!(solution::play(&program, |solution| interact(&secret, solution)))
             }
             Request::Check { program, input, answer, output } => {
                 let (check, known) = (filled(self.checker, Role::Checker)?, answer.as_deref());
-                reply(Ok(solution::rule_on(&program, &output, |read| check(&input, known, read))));
+                json!(solution::rule_on(&program, &output, |read| check(&input, known, read)))
             }
             Request::Generate { seed, choices, large_turn } => {
                 let mut random = Random::replaying(seed, choices);
                 random.large_turn = large_turn;
                 let text: String = filled(self.generator, Role::Generator)?(&mut random);
-                let choices: Option<Vec<u64>> = large_turn.is_none().then_some(random.choices);
-                stopwatch::pause(|| reply(Ok((ending_in_newline(text), choices))));
+                json!((ending_in_newline(text), large_turn.is_none().then_some(random.choices)))
             }
             Request::Solve { input, allowance } => {
                 let solve = filled(self.brute_force, Role::BruteForce)?;
-                reply(Ok(ending_in_newline(stopwatch::time(allowance, || solve(&input)))));
+                json!(ending_in_newline(stopwatch::time(allowance, || solve(&input))))
             }
-        }
-        Ok(())
+        })
     }
 }
 
@@ -97,11 +92,9 @@ fn filled<T>(function: Option<T>, role: Role) -> Ruling<T> {
     function.ok_or_else(|| Fault::of_referee(format!("it has no {role}")))
 }
 
-fn reply(ruling: Ruling<impl Serialize>) {
-    let sent = serde_json::to_string(&ruling)
-        .map_err(io::Error::from)
-        .and_then(|json| io::stdout().write_all(format!("{REPLY_MARK}{json}\n").as_bytes()));
-    if sent.is_err() {
+fn reply(ruling: Ruling<Value>) {
+    let line: String = format!("{REPLY_MARK}{}\n", json!(ruling));
+    if io::stdout().write_all(line.as_bytes()).is_err() {
         exit(1);
     }
 }
