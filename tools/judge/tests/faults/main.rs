@@ -182,8 +182,8 @@ fn a_referees_failure_is_not_the_solutions() {
 #[test]
 #[ignore = "takes 4 GB of memory"]
 fn a_referees_memory_is_capped() {
-    let mut judge = refereed_echo().judge();
-    let result = judge.examine(&Case::Secret("take-all-memory".to_owned()), true).unwrap();
+    let mut judge = refereed_echo().with_program(program("echo", 600_000)).judge();
+    let result = judge.examine(&Case::Secret("take-5-gb".to_owned()), true).unwrap();
     assert_ruled(&result, Verdict::RefereeFailed, "memory limit of 4096 MB");
 }
 

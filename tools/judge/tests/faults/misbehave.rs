@@ -115,9 +115,11 @@ fn faulty_referee(secret: &str, solution: &mut Solution) -> Ruling {
         "panic" => panic!("a planted panic"),
         "exit" => exit(7),
         "spin" => spin(),
-        "take-all-memory" => loop {
-            black_box(vec![1_u8; 1 << 20]).leak();
-        },
+        // The referee's time stands still while it waits, so only its memory can end this.
+        "take-5-gb" => {
+            std::thread::spawn(|| black_box(vec![1_u8; 5 << 30]).leak().len());
+            solution.read_line("a line").map(drop)
+        }
         "invalid" => cf_judge::bad_case("n is 0"),
         _ => {
             println!("a referee's own debug text");
