@@ -7,8 +7,8 @@ use libtest_mimic::Trial;
 
 struct Structure {
     name: &'static str,
-    /// The other structures that it is built on.
-    calls: &'static [&'static str],
+    /// The other structures that its paste holds.
+    comes_with: &'static [&'static str],
     /// An expression whose value is 3.
     code: &'static str,
 }
@@ -16,22 +16,22 @@ struct Structure {
 const STRUCTURES: [Structure; 10] = [
     Structure {
         name: "Dsu",
-        calls: &[],
+        comes_with: &[],
         code: "let mut d = Dsu::new(4); d.merge(0, 1); d.merge(1, 2); d.size(0)",
     },
     Structure {
         name: "FenwickTree",
-        calls: &[],
+        comes_with: &[],
         code: "let mut f = FenwickTree::new(4, 0); f.add(0, 1); f.add(2, 2); f.sum(..3)",
     },
     Structure {
         name: "Segtree",
-        calls: &[],
+        comes_with: &[],
         code: "let mut s = Segtree::<Max<i32>>::from(vec![1, 2, 9]); s.set(0, 3); s.prod(..2)",
     },
     Structure {
         name: "LazySegtree",
-        calls: &[],
+        comes_with: &[],
         code: "struct Add;
             impl MapMonoid for Add {
                 type M = Max<i32>;
@@ -44,33 +44,34 @@ const STRUCTURES: [Structure; 10] = [
     },
     Structure {
         name: "SccGraph",
-        calls: &[],
+        comes_with: &[],
         code: "let mut g = SccGraph::new(4); g.add_edge(0, 1); g.add_edge(1, 0); g.scc().len()",
     },
     Structure {
         name: "TwoSat",
-        calls: &["SccGraph"],
+        comes_with: &["SccGraph"],
         code: "let mut t = TwoSat::new(1); t.add_clause(0, true, 0, true); 2 + t.satisfiable() as u8",
     },
     Structure {
         name: "MfGraph",
-        calls: &[],
+        comes_with: &[],
         code: "let mut g = MfGraph::new(2); g.add_edge(0, 1, 3); g.flow(0, 1)",
     },
     Structure {
         name: "MinCostFlowGraph",
-        calls: &[],
+        comes_with: &[],
         code: "let mut g = MinCostFlowGraph::new(2); g.add_edge(0, 1, 1, 3); g.flow(0, 1, 5).1",
     },
-    // The operators of both kinds come from the same macro calls, and a call stays or goes whole.
+    // Neither kind calls the other. But their operators come from the same macro calls, and a call stays
+    // or goes whole.
     Structure {
         name: "StaticModInt",
-        calls: &["DynamicModInt"],
+        comes_with: &["DynamicModInt"],
         code: "ModInt998244353::new(6) / 2",
     },
     Structure {
         name: "DynamicModInt",
-        calls: &["StaticModInt"],
+        comes_with: &["StaticModInt"],
         code: "ModInt::set_modulus(5); ModInt::new(2).pow(3)",
     },
 ];
@@ -94,7 +95,7 @@ fn check(structure: &Structure) -> Result<()> {
     let text = bundle.text();
     for other in &STRUCTURES {
         let is_held = text.contains(&format!("struct {}", other.name));
-        let is_used = other.name == structure.name || structure.calls.contains(&other.name);
+        let is_used = other.name == structure.name || structure.comes_with.contains(&other.name);
         ensure!(is_held == is_used, "whether it holds {}: {is_held}", other.name);
     }
     for unused in
