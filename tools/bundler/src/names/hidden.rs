@@ -260,10 +260,8 @@ fn is_open_path(tokens: &[Token], index: usize) -> bool {
 
 /// Whether the `use` at `index` may bring in a name that matters outside its block.
 fn opens_scope(tokens: &[Token], index: usize, context: Context) -> bool {
-    let is_std = |import: &Import| {
-        matches!(import.path()[..], ["std" | "core" | "alloc", ..] | ["", "std" | "core", ..])
-    };
-    let is_all_std = imports::parse(tokens, index).is_some_and(|(all, _)| all.iter().all(is_std));
+    let is_all_std =
+        imports::parse(tokens, index).is_some_and(|(all, _)| all.iter().all(Import::is_from_std));
     text_at(tokens, index + 1) != "<" && !(is_all_std && context.level == Level::Body)
 }
 

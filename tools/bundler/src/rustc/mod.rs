@@ -7,10 +7,10 @@ use crate::assembly::Assembly;
 use crate::crates::CrateId;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use cf_project::{Edition, Scratch, Site, toolchain};
+use cf_project::{Edition, Scratch, Site, threads::joined, toolchain};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fmt, fs};
+use std::{env, fmt, fs, thread};
 
 pub(crate) const FILE_NAME: &str = "solution.rs";
 
@@ -105,8 +105,7 @@ fn output(rustc: &mut Command, file_name: &str, text: &str, folder: &Path) -> Re
 pub(crate) fn run(rustc: &mut Command, file: &str, text: &str, folder: &Path) -> Result<Diagnosis> {
     let output: Output = output(rustc.arg("--error-format=json"), file, text, folder)?;
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let diagnosis = Diagnosis { compiles: output.status.success(), diagnostics };
+    let diagnosis = Diagnosis { compiles: output.status.success(), diagnostics: parse(&stderr)? };
     if !diagnosis.compiles && !diagnosis.errors().any(toolchain::blames_code) {
         let errors = diagnosis.errors().flat_map(|error| &error.rendered).flat_map(|e| e.lines());
         // The line that lists every library is the linker's command line.
@@ -116,6 +115,19 @@ pub(crate) fn run(rustc: &mut Command, file: &str, text: &str, folder: &Path) ->
         bail!(MachineFault(format!("rustc failed ({}): {}", output.status, said.trim_end())));
     }
     Ok(diagnosis)
+}
+
+/// A diagnostic is nested as deep as the macro calls that led to it, so the stack grows with its length.
+fn parse(stderr: &str) -> Result<Vec<Diagnostic>> {
+    let diagnostic = |line: &str| {
+        let mut json = serde_json::Deserializer::from_str(line);
+        json.disable_recursion_limit();
+        json.into_iter().next()?.ok()
+    };
+    let longest: usize = stderr.lines().map(str::len).max().unwrap_or(0);
+    let parser = thread::Builder::new().stack_size((1 << 20) + 32 * longest);
+    let all = || stderr.lines().filter_map(diagnostic).collect();
+    thread::scope(|scope| Ok(joined(parser.spawn_scoped(scope, all)?.join())))
 }
 
 impl Diagnosis {

@@ -110,6 +110,11 @@ impl<'a> Question<'a> {
         Some((*id, start + offset.saturating_sub(range.start)))
     }
 
+    /// Where the last byte of a span came from.
+    pub fn end_of(&self, span: &DiagnosticSpan) -> Option<Place> {
+        self.place((span.byte_end as usize).saturating_sub(1))
+    }
+
     /// Where a span starts, unless that is in added text. One inside a macro from outside belongs to the call.
     pub fn place_of(&self, mut span: &DiagnosticSpan) -> Option<Place> {
         while span.file_name != self.file_name {

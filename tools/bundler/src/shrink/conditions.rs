@@ -7,6 +7,7 @@ use crate::rustc::question::Changes;
 use crate::syntax::items::{Item, items};
 use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, spelled, text_before};
 use anyhow::Result;
+use cf_project::threads::joined;
 use std::collections::BTreeSet;
 use std::env::consts::{ARCH, OS};
 use std::ops::Range;
@@ -98,8 +99,7 @@ impl Conditions {
         }
         thread::scope(|scope| {
             let threads: Vec<_> = settings.iter().map(|on| scope.spawn(|| ask(on))).collect();
-            let answers = threads.into_iter().map(|thread| thread.join());
-            answers.map(|answer| answer.unwrap_or_else(|e| std::panic::resume_unwind(e))).collect()
+            threads.into_iter().map(|thread| joined(thread.join())).collect()
         })
     }
 }

@@ -27,8 +27,7 @@ pub fn without_unused<'a>(
     let answers: Vec<Option<Vec<Place>>> = conditions.under_each(|flags| {
         let diagnosis = question.ask(compiler, year, &[&lint, flags].concat())?;
         let spans = diagnosis.findings().filter(|(_, _, span)| span.expansion.is_none());
-        let ends = spans.map(|(_, _, span)| (span.byte_end as usize).saturating_sub(1));
-        Ok(diagnosis.compiles.then(|| ends.filter_map(|end| question.place(end)).collect()))
+        Ok(diagnosis.compiles.then(|| spans.filter_map(|(.., it)| question.end_of(it)).collect()))
     })?;
     if answers.contains(&None) {
         return Ok(None);

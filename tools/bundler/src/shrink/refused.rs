@@ -8,12 +8,13 @@ use super::conditions::{Conditions, Flags};
 use super::{Attempt, Pruned, imports};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
-use crate::names::tree::{Id, Kind, Tree};
+use crate::names::resolve::Resolver;
+use crate::names::tree::{Id, Kind, Namespace, Tree};
 use crate::rustc::Compiler;
-use crate::rustc::question::Question;
-use crate::syntax::imports::Import;
+use crate::rustc::question::{Changes, Question};
+use crate::syntax::imports::{Import, parse};
 use crate::syntax::source::{Edit, Source};
-use crate::syntax::tokens::range_of;
+use crate::syntax::tokens::{range_of, walk};
 use anyhow::{Error, Result, bail};
 use std::collections::HashSet;
 
@@ -26,7 +27,7 @@ pub(super) fn remove<'a>(mut pruned: Pruned<'a>, attempt: Attempt) -> Result<Pru
         let Some(smaller) = delete(&without, &errors)? else { bail!(refusal(with, refused)?) };
         without = smaller;
     }
-    if !is_same_program(with, &without, compiler)? {
+    if !is_same_program(with, &without, compiler)? || hides_prelude(with, refused, compiler)? {
         bail!(refusal(with, refused)?);
     }
     pruned.assembly = attempt.by_uses(&without, compiler)?.unwrap_or(without);
@@ -41,7 +42,7 @@ fn errors(assembly: &Assembly, compiler: &Compiler) -> Result<Option<Vec<Place>>
         while let Some(expansion) = &span.expansion {
             span = &expansion.span;
         }
-        places.extend(question.place((span.byte_end as usize).saturating_sub(1)));
+        places.extend(question.end_of(span));
     }
     Ok((!diagnosis.compiles).then_some(places))
 }
@@ -110,6 +111,46 @@ fn mir(question: &Question, rustc: &Compiler, flags: &[&str]) -> Result<Option<H
         mir = mir.split(prefix).map(|rest| rest.trim_start_matches(is_number)).collect();
     }
     Ok(Some(mir.split("\n}\n").map(|block| block.trim().to_owned()).collect()))
+}
+
+/// Whether a glob supplies one of the prelude's names from the crate. No MIR need show such a type.
+/// With the prelude imported beside the glob, rustc calls the name ambiguous and points at the glob.
+fn hides_prelude(with: &Assembly, refused: CrateId, compiler: &Compiler) -> Result<bool> {
+    let lexed = with.lex()?;
+    let globs: Vec<Place> = globs_into(refused, &Tree::build(with, &lexed));
+    let conditions = Conditions::of(&lexed, Flags::All).unwrap_or_default();
+    let mut changes: Changes = conditions.changes.clone();
+    for (&id, tokens) in &lexed {
+        walk(tokens, &mut |list, index| {
+            let Some((all, last)) = parse(list, index) else { return };
+            if all.iter().any(|import| globs.contains(&(id, import.end - 1))) {
+                let open = (
+                    list[index].range(),
+                    "use {::std::{prelude::rust_2021::*, primitive::*},".into(),
+                );
+                changes.entry(id).or_default().extend([open, (list[last].range(), "};".into())]);
+            }
+        });
+    }
+    let question = Question::changed(with, "", changes)?;
+    let answers: Vec<bool> = conditions.under_each(|flags| {
+        let diagnosis = question.ask(compiler, compiler.edition.year(), flags)?;
+        let mut spans = diagnosis.errors().flat_map(|e| &e.children).flat_map(|note| &note.spans);
+        Ok(spans.any(|span| question.end_of(span).is_some_and(|end| globs.contains(&end))))
+    })?;
+    Ok(answers.contains(&true))
+}
+
+/// The `*` of each glob that opens a module of the crate as cargo built it.
+fn globs_into(refused: CrateId, tree: &Tree) -> Vec<Place> {
+    let resolver = Resolver::new(tree);
+    let star = |id: Id| {
+        let glob = tree.nodes[id].import().filter(|it| it.is_glob() && !it.is_from_std())?;
+        let meaning = resolver.import(id, Namespace::Type);
+        let leads_there = meaning.via.iter().any(|&step| tree.nodes[step].owner == refused);
+        (leads_there && meaning.targets.is_empty()).then_some((tree.nodes[id].owner, glob.end - 1))
+    };
+    (0..tree.nodes.len()).filter_map(star).collect()
 }
 
 /// The crates that lead to one, each with the place where the one before names it.

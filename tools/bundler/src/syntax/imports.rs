@@ -18,6 +18,10 @@ impl<'a> Import<'a> {
         self.segments.last() == Some(&"*")
     }
 
+    pub fn is_from_std(&self) -> bool {
+        matches!(self.path()[..], ["std" | "core" | "alloc", ..] | ["", "std" | "core", ..])
+    }
+
     /// The path to what is imported, or to what a glob opens.
     pub fn path(&self) -> Vec<&'a str> {
         let named = match self.segments.split_last() {
