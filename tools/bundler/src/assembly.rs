@@ -2,11 +2,11 @@
 
 use crate::Crates;
 use crate::crates::{Crate, CrateId};
-use crate::syntax::lexer;
-use crate::syntax::source::{Edit, Origin, Source};
 use crate::syntax::tokens::{Token, find, text_at, text_before};
+use crate::syntax::{Edit, Origin, Source, lex};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 #[derive(Clone)]
 pub struct Assembly<'a> {
@@ -18,6 +18,8 @@ pub struct Assembly<'a> {
     /// Whether the libraries have become modules in that one.
     pub is_joined: bool,
     pub warnings: Vec<Warning>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
 }
 
 /// Code that may mean something else in a paste.
@@ -66,7 +68,7 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn lex(&self) -> Result<Lexed<'_>> {
-        self.sources.iter().map(|(&id, source)| Ok((id, lexer::lex(source)?))).collect()
+        self.sources.iter().map(|(&id, source)| Ok((id, lex(source)?))).collect()
     }
 
     /// Whether code that is not from a registry has one of some words.

@@ -31,16 +31,13 @@ pub use paste::{Bundle, is_paste};
 pub use rustc::MachineFault;
 
 use anyhow::Result;
-use shrink::Pruned;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// An error means that no paste can be made. A solution that does not compile still gives a bundle,
 /// and [`Bundle::compile`] its errors.
 pub fn bundle(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
     options.validate(crates)?;
-    let mut files: Vec<PathBuf> = Vec::new();
-    let mut assembly = read::read(crates, solution, options, &mut files)?;
+    let mut assembly = read::read(crates, solution, options)?;
     join::join(&mut assembly)?;
-    let Pruned { assembly, compiler, .. } = shrink::shrink(&assembly, options)?;
-    paste::emit(&assembly, compiler, solution, options, files)
+    paste::emit(shrink::shrink(&assembly, options)?, solution, options)
 }

@@ -2,7 +2,7 @@
 
 use crate::Crates;
 use crate::crates::{Crate, CrateId};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cf_project::{DEFAULT_STACK_BYTES, Edition, Site};
 
 #[derive(Clone, Debug)]
@@ -34,17 +34,13 @@ impl Options {
     /// Checks that each name is one of the project's crates, and that no crate is in both lists.
     pub fn validate(&self, crates: &Crates) -> Result<()> {
         for name in self.keep.iter().chain(&self.exclude) {
-            let Some(krate) = crates.all.values().skip(1).find(|krate| krate.is_called(name))
-            else {
+            let Some(krate) = crates.all.values().skip(1).find(|it| it.is_called(name)) else {
                 let known = crates.all[&CrateId::Solution].dependencies.keys().cloned();
-                bail!(
-                    "the project has no crate `{name}`; it has {}",
-                    Vec::from_iter(known).join(", ")
-                );
+                let known: String = Vec::from_iter(known).join(", ");
+                bail!("the project has no crate `{name}`; it has {known}");
             };
-            if self.keeps(krate) && self.excludes(krate) {
-                bail!("`{name}` cannot be both kept and excluded");
-            }
+            let is_both: bool = self.keeps(krate) && self.excludes(krate);
+            ensure!(!is_both, "`{name}` cannot be both kept and excluded");
         }
         Ok(())
     }

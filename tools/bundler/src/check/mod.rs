@@ -4,9 +4,9 @@ mod system;
 mod types;
 mod version;
 
-use crate::syntax::lexer::lex;
+use crate::syntax::lex;
 use crate::syntax::tokens::{Token, find};
-use crate::{Bundle, Crates, rustc};
+use crate::{Bundle, Crates, MachineFault};
 use anyhow::Result;
 use cf_project::Scratch;
 
@@ -21,7 +21,7 @@ pub struct Checked {
 impl Bundle {
     /// A bundle that does not compile here gets no objections: [`Bundle::compile`] has its errors.
     pub fn check(&self, crates: &Crates) -> Result<Checked> {
-        let scratch: Scratch = rustc::scratch(&self.compiler.work_folder)?;
+        let scratch = Scratch::new(&self.compiler.work_folder).map_err(MachineFault::of)?;
         let (tokens, folder) = (lex(&self.source)?, scratch.path());
         let too_new: Option<Vec<String>> = version::objections(self, &tokens, folder);
         let is_version_checked: bool = too_new.is_some();

@@ -5,7 +5,7 @@
 
 use crate::crates::{Crate, CrateId, Root};
 use crate::rustc::FILE_NAME;
-use crate::syntax::source::Origin;
+use crate::syntax::Origin;
 use crate::{Bundle, Crates};
 use anyhow::Result;
 use cargo_metadata::Artifact;

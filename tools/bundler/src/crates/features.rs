@@ -28,8 +28,8 @@ pub fn graph(metadata: &Metadata) -> Graph<'_> {
     for node in metadata.resolve.iter().flat_map(|resolve| &resolve.nodes) {
         let (package, mut edges) = (graph[&node.id].0, Vec::new());
         // What a procedural macro asks for holds only inside the compiler.
-        for edge in node.deps.iter().filter(|_| !package.targets.iter().any(Target::is_proc_macro))
-        {
+        let is_procedural: bool = package.targets.iter().any(Target::is_proc_macro);
+        for edge in node.deps.iter().filter(|_| !is_procedural) {
             let resolved: &Package = graph[&edge.pkg].0;
             let declared = package.dependencies.iter().filter(|d| d.name == *resolved.name);
             edges.extend(declared.filter(|d| leads_to(d, edge, resolved)).map(|d| (d, edge)));

@@ -3,7 +3,7 @@
 
 pub mod features;
 
-use crate::syntax::source::unused_name;
+use crate::syntax::unused_name;
 use anyhow::Result;
 use cargo_metadata::{MetadataCommand, Package, PackageId, Target};
 use cf_project::{Project, library_of};
@@ -122,14 +122,10 @@ impl Crates {
     }
 
     /// A crate, and all that it depends on through the crates that pass a test.
-    pub(crate) fn closure(
-        &self,
-        start: CrateId,
-        passes: impl Fn(CrateId) -> bool,
-    ) -> BTreeSet<CrateId> {
-        let (mut found, mut pending) = (BTreeSet::new(), vec![start]);
+    pub(crate) fn closure(&self, id: CrateId, test: impl Fn(CrateId) -> bool) -> BTreeSet<CrateId> {
+        let (mut found, mut pending) = (BTreeSet::new(), vec![id]);
         while let Some(next) = pending.pop() {
-            if passes(next) && found.insert(next) {
+            if test(next) && found.insert(next) {
                 pending.extend(self.all[&next].dependencies.values());
             }
         }

@@ -1,14 +1,10 @@
 //! Finds the newer code that an older edition rejects or reads differently. rustc cannot rewrite that.
 
-use super::{
-    CHANGES, LINTS_OF_2024, is_noise, macros_given_new_expressions, may_differ, temporaries,
-    warning_of,
-};
+use super::{CHANGES, LINTS_OF_2024, is_noise, may_differ, temporaries, warning_of};
 use crate::assembly::{Assembly, Warning};
 use crate::crates::CrateId;
-use crate::names::calls::Calls;
-use crate::rustc::Compiler;
-use crate::rustc::question::Question;
+use crate::names::Calls;
+use crate::rustc::{Compiler, Question};
 use anyhow::Result;
 
 pub fn warnings_about_newer_code(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Warning>> {
@@ -26,11 +22,11 @@ pub fn warnings_about_newer_code(assembly: &Assembly, compiler: &Compiler) -> Re
         return Ok(vec![assembly.warning(&[place], text)]);
     }
 
-    let given = macros_given_new_expressions(&Calls::find(assembly, &lexed));
+    let calls = Calls::find(assembly, &lexed);
     let mut warnings: Vec<Warning> = Vec::new();
     for (_, finding, span) in diagnosis.findings().filter(|(lint, ..)| CHANGES.contains(lint)) {
         let Some(place) = whole.place_of(span).filter(|&(id, _)| is_newer(id)) else { continue };
-        if !is_noise(finding, place, assembly, &given) {
+        if !is_noise(finding, place, assembly, &calls) {
             warnings.push(warning_of(assembly, edition, place, finding));
         }
     }

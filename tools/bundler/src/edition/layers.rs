@@ -2,9 +2,9 @@
 
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
-use crate::rustc::question::{Changes, Question};
-use crate::rustc::{Compiler, Diagnosis, scratch};
+use crate::rustc::{Changes, Compiler, Diagnosis, MachineFault, Question};
 use anyhow::Result;
+use cf_project::Scratch;
 use std::collections::BTreeSet;
 
 type Answers<'a> = Vec<(Question<'a>, Diagnosis)>;
@@ -22,9 +22,9 @@ pub fn ask<'a>(assembly: &'a Assembly, compiler: &Compiler, older: u16) -> Resul
         return Ok(vec![(whole, diagnosis)]);
     }
 
-    let (scratch, mut answers) = (scratch(&compiler.work_folder)?, Vec::new());
+    let scratch = Scratch::new(&compiler.work_folder).map_err(MachineFault::of)?;
     let folder = std::path::absolute(scratch.path())?.display().to_string();
-    let search: String = format!("-Lall={folder}");
+    let (search, mut answers) = (format!("-Lall={folder}"), Vec::new());
     while left.iter().any(|&id| year_of(id) == older) {
         let needs = |id: CrateId| -> BTreeSet<u16> {
             assembly.visible(id).into_iter().filter(|p| left.contains(p)).map(year_of).collect()

@@ -10,12 +10,10 @@ pub use down::warnings_about_newer_code;
 pub use up::upgrade;
 
 use crate::assembly::{Assembly, Place, Warning};
-use crate::crates::CrateId;
-use crate::names::calls::Calls;
+use crate::names::Calls;
 use crate::syntax::tokens::{Token, text_at, text_before};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use cf_project::Edition;
-use std::ops::Range;
 
 const EXPR_FRAGMENT: &str = "edition_2024_expr_fragment_specifier";
 
@@ -33,16 +31,12 @@ const CHANGES: [&str; 8] = [
 ];
 const LINTS_OF_2024: &str = "--force-warn=rust-2024-compatibility";
 
-/// The macros whose `expr` may match differently. In 2024 it also takes `_` and `const {}`.
-fn macros_given_new_expressions(calls: &Calls) -> Vec<(CrateId, Range<usize>)> {
-    let mut given = Vec::new();
-    for (_, expansion) in calls.made.values() {
-        if expansion.arguments.iter().any(|group| has_new_expression(&group.children)) {
-            let macros = calls.expanded(expansion);
-            given.extend(macros.map(|found| (found.owner, found.definition.body.range())));
-        }
-    }
-    given
+/// Whether the `expr` at a place may match differently. In 2024 it also takes `_` and `const {}`.
+fn is_given_new_expression(calls: &Calls, (id, offset): Place) -> bool {
+    let own = calls.macros.iter().filter(|found| found.owner == id);
+    let around = own.filter(|found| found.definition.body.range().contains(&offset));
+    let expansions = around.flat_map(|found| &found.callers).map(|call| &calls.made[call].1);
+    expansions.flat_map(|it| &it.arguments).any(|group| has_new_expression(&group.children))
 }
 
 /// A group that is part of a larger expression or pattern is not looked into by a macro's rules.
@@ -61,16 +55,11 @@ fn has_new_expression(list: &[Token]) -> bool {
     })
 }
 
-/// Whether a finding is of no consequence. `given` are the [macros_given_new_expressions].
-fn is_noise(
-    finding: &Diagnostic,
-    (id, offset): Place,
-    assembly: &Assembly,
-    given: &[(CrateId, Range<usize>)],
-) -> bool {
+/// Whether a finding is of no consequence.
+fn is_noise(finding: &Diagnostic, place: Place, assembly: &Assembly, calls: &Calls) -> bool {
     match finding.code.as_ref().map_or("", |lint| &lint.code) {
-        EXPR_FRAGMENT => !given.iter().any(|(owner, body)| *owner == id && body.contains(&offset)),
-        "if_let_rescope" | "tail_expr_drop_order" if assembly.krate(id).is_published() => true,
+        EXPR_FRAGMENT => !is_given_new_expression(calls, place),
+        "if_let_rescope" | "tail_expr_drop_order" if assembly.krate(place.0).is_published() => true,
         // Generic code draws these for any type that might have a `Drop`. A note points at each real one.
         "if_let_rescope" if destructors(finding).next().is_some() => false,
         "if_let_rescope" => !assembly.users_write(&["Drop"]),
@@ -94,13 +83,8 @@ fn is_guess(finding: &Diagnostic) -> bool {
 }
 
 /// A guess names its line only in the text, so that it does not stop the paste.
-fn warning_of(
-    assembly: &Assembly,
-    edition: Edition,
-    place: Place,
-    finding: &Diagnostic,
-) -> Warning {
-    let warning: Warning = may_differ(assembly, edition, place, &finding.message);
+fn warning_of(assembly: &Assembly, edition: Edition, at: Place, finding: &Diagnostic) -> Warning {
+    let warning: Warning = may_differ(assembly, edition, at, &finding.message);
     match warning.lines.first().filter(|_| is_guess(finding)) {
         Some(line) => Warning { text: format!("{line}: {}", warning.text), lines: Vec::new() },
         None => warning,

@@ -5,8 +5,7 @@
 use super::destructors;
 use crate::assembly::{Assembly, Place};
 use crate::crates::{Crate, CrateId};
-use crate::rustc::Compiler;
-use crate::rustc::question::{Changes, Question};
+use crate::rustc::{Changes, Compiler, Question};
 use crate::syntax::extent;
 use crate::syntax::tokens::{Kind, Token, find, is_macro_body, range_of, text_at, text_before};
 use anyhow::Result;

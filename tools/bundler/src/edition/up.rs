@@ -1,15 +1,12 @@
 //! Brings older code up to the paste's edition, by applying rustc's own suggestions.
 
-use super::{
-    CHANGES, is_noise, layers, macros_given_new_expressions, may_differ, temporaries, warning_of,
-};
+use super::{CHANGES, is_noise, layers, may_differ, temporaries, warning_of};
 use crate::assembly::{Assembly, Lexed, Place, Warning};
 use crate::crates::CrateId;
-use crate::names::calls::Calls;
-use crate::rustc::Compiler;
-use crate::rustc::question::Question;
-use crate::syntax::source::Edit;
-use crate::syntax::tokens::{Kind, Token, find, text_at, text_before, walk};
+use crate::names::Calls;
+use crate::rustc::{Compiler, Question};
+use crate::syntax::Edit;
+use crate::syntax::tokens::{Token, find, text_at, text_before, walk};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use std::collections::BTreeSet;
@@ -72,16 +69,13 @@ fn mend_patterns(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
 fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
     let (mut changes, mut has_static_mut) = (Suggestion::new(), false);
     for (&id, tokens) in lexed {
-        walk(tokens, &mut |list, index| match &list[index..] {
-            [Token { text: "static", .. }, Token { text: "mut" | "$", .. }, ..] => {
-                has_static_mut = true
+        walk(tokens, &mut |list, index| {
+            let Token { text, start, .. } = list[index];
+            has_static_mut |= text == "static" && matches!(text_at(list, index + 1), "mut" | "$");
+            let is_block: bool = text == "extern" && text_at(list, index + 2).starts_with('{');
+            if is_block && text_before(list, index) != "unsafe" {
+                changes.push((id, start..start, "unsafe ".to_owned()));
             }
-            [Token { text: "extern", start, .. }, _, Token { kind: Kind::Braces, .. }, ..]
-                if text_before(list, index) != "unsafe" =>
-            {
-                changes.push((id, *start..*start, "unsafe ".to_owned()));
-            }
-            _ => {}
         });
     }
     let allow = || (CrateId::Solution, 0..0, "#![allow(static_mut_refs)]\n".to_owned());
@@ -92,14 +86,13 @@ fn unseen_by_lints(lexed: &Lexed) -> Suggestion {
 fn advice(assembly: &mut Assembly, compiler: &Compiler, older: u16) -> Result<Vec<Suggestion>> {
     let (lexed, edition) = (assembly.lex()?, compiler.edition);
     let calls = Calls::find(assembly, &lexed);
-    let given = macros_given_new_expressions(&calls);
     let (mut suggestions, mut warnings) = (Vec::new(), Vec::new());
     for (question, diagnosis) in layers::ask(assembly, compiler, older)? {
         for (lint, finding, span) in diagnosis.findings() {
             let Some(place @ (id, _)) = question.place_of(span) else { continue };
             if finding.level != DiagnosticLevel::Warning
                 || assembly.krate(id).year() > older
-                || is_noise(finding, place, assembly, &given)
+                || is_noise(finding, place, assembly, &calls)
             {
                 continue;
             }
@@ -151,9 +144,8 @@ fn apply(assembly: &mut Assembly, suggestions: Vec<Suggestion>) -> bool {
     let (mut taken, mut is_complete) = (Suggestion::new(), true);
     for suggestion in suggestions {
         let touches = |(id, new, _): &(CrateId, Range<usize>, String)| {
-            taken
-                .iter()
-                .any(|(at, old, _)| at == id && old.start <= new.end && new.start <= old.end)
+            let mut earlier = taken.iter().filter(|(owner, ..)| owner == id);
+            earlier.any(|(_, old, _)| old.start <= new.end && new.start <= old.end)
         };
         if suggestion.iter().any(touches) {
             is_complete = false;

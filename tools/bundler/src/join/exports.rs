@@ -5,9 +5,9 @@ use super::Changes;
 use super::scope::Scopes;
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
-use crate::names::calls::Calls;
-use crate::syntax::source::unused_name;
+use crate::names::Calls;
 use crate::syntax::tokens::{is_macro_call, text_at, text_before, walk};
+use crate::syntax::unused_name;
 use std::collections::BTreeMap;
 
 pub struct Export<'a> {

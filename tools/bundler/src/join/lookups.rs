@@ -6,14 +6,10 @@ use super::exports::Export;
 use super::scope::{Module, Scopes};
 use crate::assembly::Place;
 use crate::crates::CrateId;
-use crate::names::calls::Call;
-use crate::names::mentions::words;
-use crate::names::standard;
-use crate::names::tree::Namespace;
+use crate::names::{Call, Namespace, standard, words};
 use crate::read;
-use crate::syntax::imports::{self, extern_crate};
-use crate::syntax::macros::defined_at;
 use crate::syntax::tokens::{Token, attributes_named, find, is_macro_body, is_macro_call, text_at};
+use crate::syntax::{imports, macros};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Changes<'a>) {
@@ -45,7 +41,7 @@ struct MacroUse<'a> {
 
 impl<'a> MacroUse<'a> {
     fn at(top: Module<'a>, index: usize, scopes: &Scopes) -> Option<Self> {
-        let (assembly, name) = (scopes.assembly, extern_crate(top.body, index)?.1);
+        let (assembly, name) = (scopes.assembly, imports::extern_crate(top.body, index)?.1);
         let id: CrateId = *assembly.krate(top.owner).dependencies.get(name)?;
         let listed = words(attributes_named(top.body, index, "macro_use").next()?.arguments());
         let krate = assembly.krate(id);
@@ -94,7 +90,7 @@ impl<'w, 'a> Visitor<'w, 'a> {
         for (index, token) in tokens.iter().enumerate() {
             let (outer, two_before) = (self.in_scope.len(), index.wrapping_sub(2));
             let place: Place = (self.owner, token.start);
-            if let Some(name) = defined_at(tokens, index) {
+            if let Some(name) = macros::defined_at(tokens, index) {
                 let is_exported = attributes_named(tokens, index, "macro_export").next().is_some();
                 self.in_scope.push((name, is_exported && self.own(name).is_some()));
             } else if let Some(inner) = module.inner(tokens, index) {

@@ -10,10 +10,8 @@ mod scope;
 
 use crate::assembly::{Assembly, Place, Warning};
 use crate::crates::CrateId;
-use crate::names::calls::Calls;
-use crate::names::resolve::Resolver;
-use crate::names::tree::Tree;
-use crate::syntax::source::Edit;
+use crate::names::{Calls, Resolver, Tree};
+use crate::syntax::Edit;
 use anyhow::Result;
 use scope::{Module, Scopes};
 use std::cell::LazyCell;

@@ -4,9 +4,7 @@ use super::Changes;
 use super::scope::{Module, Scopes};
 use crate::assembly::Place;
 use crate::crates::CrateId;
-use crate::names::calls::Macro;
-use crate::names::mentions::rest_of_path;
-use crate::names::tree::Namespace;
+use crate::names::{Macro, Namespace, rest_of_path};
 use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{self, Kind, Token, is_leading_colons, text_at, text_before};
 use std::collections::BTreeSet;
@@ -127,25 +125,20 @@ impl<'p, 'a> Paths<'p, 'a> {
     }
 
     /// Rewrites the first word of a path, or gives it back if it is a crate that an import can supply.
-    fn path_head(
-        &mut self,
-        module: Module<'a>,
-        tokens: &[Token<'a>],
-        index: usize,
-    ) -> Option<&'a str> {
-        let (token, before) = (&tokens[index], text_before(tokens, index));
-        let is_absolute = before == "::" && is_leading_colons(tokens, index - 1);
+    fn path_head(&mut self, module: Module<'a>, list: &[Token<'a>], at: usize) -> Option<&'a str> {
+        let (token, before) = (&list[at], text_before(list, at));
+        let is_absolute = before == "::" && is_leading_colons(list, at - 1);
         let is_renamed_top = matches!(token.text, "crate" | "$crate") && before == "use";
-        if !(is_head(tokens, index) || is_absolute || is_renamed_top) {
+        if !(is_head(list, at) || is_absolute || is_renamed_top) {
             return None;
         }
         let is_hidden =
             || module.braces.is_some() && self.scopes.has(module, token.text, Namespace::Type);
         let is_std: bool = self.scopes.std_crates.contains(&(self.owner, token.text))
             && (is_absolute || !is_hidden());
-        if let Some(id) = self.meaning(&tokens[index..], is_absolute) {
+        if let Some(id) = self.meaning(&list[at..], is_absolute) {
             let sign: &str = if token.text == "$crate" { "$" } else { "" };
-            let range = tokens[index - usize::from(is_absolute)].start..token.end();
+            let range = list[at - usize::from(is_absolute)].start..token.end();
             self.changes.replace(range, sign.to_owned() + &self.scopes.path(id));
         } else if self.path_of(token.text).is_some() {
             return Some(token.name());

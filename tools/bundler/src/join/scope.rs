@@ -3,10 +3,7 @@
 use super::exports::{self, Exports};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
-use crate::names::calls::{Calls, Expansion};
-use crate::names::resolve::Resolver;
-use crate::names::standard;
-use crate::names::tree::{NAMESPACES, Namespace};
+use crate::names::{Calls, Expansion, NAMESPACES, Namespace, Resolver, standard};
 use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before};
 use std::collections::{BTreeMap, BTreeSet, HashSet};

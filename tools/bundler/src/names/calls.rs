@@ -4,11 +4,10 @@
 use super::mentions::words;
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::{Crate, CrateId};
-use crate::syntax::imports;
-use crate::syntax::macros::{Definition, definitions};
 use crate::syntax::tokens::{
     Kind, Token, find, is_macro_body, is_macro_call, text_at, text_before,
 };
+use crate::syntax::{Definition, imports, macros};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub struct Macro<'a> {
@@ -60,7 +59,7 @@ impl<'a> Calls<'a> {
     pub fn of_definitions(lexed: &'a Lexed<'a>) -> Self {
         let (mut all, mut renames) = (Self::default(), Vec::new());
         for (&id, tokens) in lexed {
-            for definition in definitions(tokens) {
+            for definition in macros::definitions(tokens) {
                 let mut calls: Vec<Call> = calls_in(&definition.body.children);
                 calls.iter_mut().for_each(|call| call.is_bare &= !definition.has_local_helpers());
                 all.named.entry(definition.name.name()).or_default().push(all.macros.len());
@@ -162,9 +161,9 @@ impl<'a> Calls<'a> {
             made.any(|(other, made)| other.name.name() == *word || made.helpers.contains(word))
                 || self.imported.iter().any(|(_, name)| name == word)
         };
-        let bodies = self.expanded(expansion).map(|found| found.definition.body);
+        let groups = self.expanded(expansion).map(|m| m.definition.body).chain([call.arguments]);
         let mut defined: Vec<(&str, bool)> = Vec::new();
-        for found in bodies.chain([call.arguments]).flat_map(|group| definitions(&group.children)) {
+        for found in groups.flat_map(|group| macros::definitions(&group.children)) {
             let is_passed: bool = found.name.kind == Kind::Variable;
             let passed = words(&call.arguments.children).into_iter().filter(is_used);
             let names: Vec<&str> =
@@ -176,8 +175,7 @@ impl<'a> Calls<'a> {
 
     /// Whether a token in the rules of an expansion's macros passes a test.
     pub fn writes(&self, expansion: &Expansion, test: fn(&[Token], usize) -> bool) -> bool {
-        self.expanded(expansion)
-            .any(|found| !find(&found.definition.body.children, test).is_empty())
+        self.expanded(expansion).any(|it| !find(&it.definition.body.children, test).is_empty())
     }
 }
 

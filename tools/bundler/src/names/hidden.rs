@@ -7,9 +7,8 @@ use super::header::Header;
 use super::mentions::words;
 use crate::assembly::Place;
 use crate::crates::CrateId;
-use crate::syntax::imports::{self, Import};
-use crate::syntax::macros::defined_at;
-use crate::syntax::tokens::{Kind, Token, find, is_macro_call, range_of, text_at, text_before};
+use crate::syntax::tokens::{self, Kind, Token, find, is_macro_call, text_at, text_before};
+use crate::syntax::{Import, imports, macros};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem::replace;
 
@@ -51,7 +50,10 @@ enum Level {
 
 /// Where the tokens that are being scanned stand.
 #[derive(Clone, Copy)]
-struct Context<'s> {
+struct Context<'s, 'a> {
+    calls: &'s Calls<'a>,
+    /// Where the item starts.
+    place: Place,
     level: Level,
     in_macro: bool,
     /// The types that the enclosing blocks declare.
@@ -60,21 +62,18 @@ struct Context<'s> {
 
 impl<'a> Hidden<'a> {
     pub fn of(tokens: &'a [Token<'a>], owner: CrateId, is_call: bool, calls: &Calls<'a>) -> Self {
-        let place: Place = (owner, range_of(tokens).start);
-        let mut scanner = Scanner { calls, place, found: Self::default(), state: State::default() };
+        let place: Place = (owner, tokens::range_of(tokens).start);
         let level = if is_call { Level::Module } else { Level::Body };
-        scanner.scan(tokens, Context { level, in_macro: false, types: &[] });
-        scanner.follow_arguments(level);
+        let context = Context { calls, place, level, in_macro: false, types: &[] };
+        let mut scanner = Scanner::default();
+        scanner.scan(tokens, context);
+        scanner.follow_arguments(context);
 
-        let Scanner { mut found, state, .. } = scanner;
+        let Scanner { mut found, passed_names, names_items, names_macros, .. } = scanner;
         let passed: BTreeSet<&str> = found.passed_words();
         found.members.extend(&passed);
-        if state.names_items {
-            found.names.extend(state.passed_names);
-        }
-        if state.names_macros {
-            found.macros.extend(&passed);
-        }
+        found.names.extend(passed_names.iter().filter(|_| names_items));
+        found.macros.extend(passed.iter().filter(|_| names_macros));
         found
     }
 
@@ -83,16 +82,9 @@ impl<'a> Hidden<'a> {
     }
 }
 
-struct Scanner<'d, 'a> {
-    calls: &'d Calls<'a>,
-    /// Where the item starts.
-    place: Place,
-    found: Hidden<'a>,
-    state: State<'a>,
-}
-
 #[derive(Default)]
-struct State<'a> {
+struct Scanner<'a> {
+    found: Hidden<'a>,
     /// The macros that have been scanned: for a body, or else for the call with these arguments.
     followed: HashSet<(&'a str, Option<*const Token<'a>>)>,
     /// Whether an argument may be the name of an item, or of a macro.
@@ -106,11 +98,10 @@ struct State<'a> {
     passed_names: BTreeSet<&'a str>,
 }
 
-impl<'a> Scanner<'_, 'a> {
-    fn scan(&mut self, tokens: &'a [Token<'a>], outer: Context) {
-        let is_type =
-            |pair: &&[Token]| matches!(pair[0].text, "struct" | "enum" | "union" | "trait");
-        let own = tokens.windows(2).filter(is_type).map(|pair| pair[1].text);
+impl<'a> Scanner<'a> {
+    fn scan(&mut self, tokens: &'a [Token<'a>], outer: Context<'_, 'a>) {
+        let is_type = |word: &Token| matches!(word.text, "struct" | "enum" | "union" | "trait");
+        let own = tokens.windows(2).filter(|pair| is_type(&pair[0])).map(|pair| pair[1].text);
         let types: Vec<&str> = outer.types.iter().copied().chain(own).collect();
         let context = Context { types: &types, ..outer };
 
@@ -121,28 +112,25 @@ impl<'a> Scanner<'_, 'a> {
                         words(&token.children).iter().any(|w| LINKED.contains(w));
                 }
                 _ if token.is_group() => self.group(tokens, index, context),
-                "impl" => self.implementation(tokens, index, context),
+                "impl" => self.impl_block(tokens, index, context),
                 "::" => self.found.completes_paths |= is_open_path(tokens, index),
                 "use" if context.in_macro => {
                     self.found.has_own_scopes |= opens_scope(tokens, index, context)
                 }
-                "macro_rules" => match defined_at(tokens, index) {
+                "macro_rules" => match macros::defined_at(tokens, index) {
                     Some(name) if !name.starts_with('$') => self.found.macros.push(name),
-                    _ => self.state.names_macros = true,
+                    _ => self.names_macros = true,
                 },
                 "struct" | "enum" | "union" | "trait" | "type" | "const" | "static" | "fn"
-                | "mod" => {
-                    self.declaration(tokens, index, context.level);
-                }
+                | "mod" => self.declaration(tokens, index, context.level),
                 _ => {}
             }
         }
     }
 
-    fn group(&mut self, tokens: &'a [Token<'a>], index: usize, mut context: Context) {
+    fn group(&mut self, tokens: &'a [Token<'a>], index: usize, mut context: Context<'_, 'a>) {
         let group: &Token = &tokens[index];
-        let [before, two_before, three_before] =
-            [1, 2, 3].map(|n| text_at(tokens, index.wrapping_sub(n)));
+        let [before, two_before] = [1, 2].map(|back| text_at(tokens, index.wrapping_sub(back)));
         if before == "!" && is_call(tokens, index.wrapping_sub(2)) {
             return self.call(&tokens[index - 2], group, context);
         }
@@ -154,11 +142,11 @@ impl<'a> Scanner<'_, 'a> {
         if !holds_items && context.level == Level::Module {
             context.level = Level::Body;
         }
-        context.in_macro |= three_before == "macro_rules";
+        context.in_macro |= tokens::is_macro_body(tokens, index);
         self.scan(&group.children[skipped..], context);
     }
 
-    fn implementation(&mut self, tokens: &'a [Token<'a>], keyword: usize, context: Context) {
+    fn impl_block(&mut self, tokens: &'a [Token<'a>], keyword: usize, context: Context) {
         let before: &str = text_before(tokens, keyword);
         let is_a_type =
             matches!(before, "->" | ":" | "&" | "mut" | "<" | "=") || before.starts_with('\'');
@@ -172,9 +160,7 @@ impl<'a> Scanner<'_, 'a> {
         self.found.is_linked |=
             context.in_macro && !is_whole && !tokens[keyword..].iter().any(is_body);
         self.found.traits.push(header.trait_);
-        if !names_one_of(header.trait_, context.types)
-            && !names_one_of(header.self_type, context.types)
-        {
+        if ![header.trait_, header.self_type].iter().any(|it| names_one_of(it, context.types)) {
             self.found.impls.push(header);
         }
     }
@@ -193,15 +179,15 @@ impl<'a> Scanner<'_, 'a> {
         let is_constant = keyword == "const" && !is_parameter && next != "fn";
         self.found.declares_aliases |= keyword == "type" || is_constant;
         self.found.declares_traits |= keyword == "trait";
-        let bound = self.state.bound.get(text_at(tokens, at)).copied();
+        let bound = self.bound.get(text_at(tokens, at)).copied();
         match name.or(bound) {
             Some(name) => self.found.names.push(name),
-            None => self.state.names_items = true,
+            None => self.names_items = true,
         }
     }
 
-    fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, context: Context) {
-        let is_known: bool = self.calls.named.contains_key(name.name());
+    fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, context: Context<'_, 'a>) {
+        let is_known: bool = context.calls.named.contains_key(name.name());
         let is_std = matches!(name.text, "thread_local" | "compile_error");
         let is_unknown_item = context.level == Level::Module && !is_known && !is_std;
         if is_known || is_unknown_item || name.kind != Kind::Word || name.text == "thread_local" {
@@ -210,41 +196,40 @@ impl<'a> Scanner<'_, 'a> {
                 list[index].kind == Kind::Word && !matches!(text_before(list, index), "::" | ".")
             });
             let names = names.into_iter().filter(|_| context.level != Level::Body);
-            self.state.passed_names.extend(names.map(Token::name));
+            self.passed_names.extend(names.map(Token::name));
         }
-        self.follow(name.name(), &arguments.children, context.level);
-        self.state.calls_arguments |= name.kind != Kind::Word;
+        self.follow(name.name(), &arguments.children, context);
+        self.calls_arguments |= name.kind != Kind::Word;
         if is_unknown_item {
             self.found.impls.push(Header::default());
-            self.state.names_items = true;
+            self.names_items = true;
         }
         let level = if context.level == Level::Body { Level::Body } else { Level::Arguments };
         self.scan(&arguments.children, Context { level, in_macro: true, ..context });
     }
 
     /// Scans what a macro expands to, if the bundle defines it.
-    fn follow(&mut self, name: &'a str, arguments: &[Token<'a>], level: Level) {
-        let level = if level == Level::Body { level } else { Level::Module };
-        if !self.state.followed.insert((name, (level != Level::Body).then_some(arguments.as_ptr())))
-        {
+    fn follow(&mut self, name: &'a str, arguments: &[Token<'a>], context: Context<'_, 'a>) {
+        let level = if context.level == Level::Body { Level::Body } else { Level::Module };
+        if !self.followed.insert((name, (level != Level::Body).then_some(arguments.as_ptr()))) {
             return;
         }
-        let macros = self.calls.in_scope(name, self.place).into_iter();
+        let macros = context.calls.in_scope(name, context.place).into_iter();
         for rule in macros.flat_map(|found| found.definition.body.children.windows(3)) {
             if let [pattern, Token { text: "=>", .. }, body] = rule {
-                let outer = replace(&mut self.state.bound, bind(&pattern.children, arguments));
-                self.scan(&body.children, Context { level, in_macro: true, types: &[] });
-                self.state.bound = outer;
+                let outer = replace(&mut self.bound, bind(&pattern.children, arguments));
+                self.scan(&body.children, Context { level, in_macro: true, types: &[], ..context });
+                self.bound = outer;
             }
         }
     }
 
     /// Takes each word that was passed for a macro, until that leads to no new one.
-    fn follow_arguments(&mut self, level: Level) {
-        while self.state.calls_arguments {
-            let known: usize = self.state.followed.len();
-            self.found.passed_words().into_iter().for_each(|word| self.follow(word, &[], level));
-            if self.state.followed.len() == known {
+    fn follow_arguments(&mut self, context: Context<'_, 'a>) {
+        while self.calls_arguments {
+            let known: usize = self.followed.len();
+            self.found.passed_words().into_iter().for_each(|word| self.follow(word, &[], context));
+            if self.followed.len() == known {
                 break;
             }
         }

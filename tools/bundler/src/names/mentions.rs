@@ -1,9 +1,9 @@
 //! What a piece of code names, read from its tokens so that macros are covered too.
 
-use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{
     Kind, Token, find, is_leading_colons, is_macro_call, text_at, text_before,
 };
+use crate::syntax::{Import, imports};
 
 /// Leads a path whose start a macro supplies, and stands for every module.
 pub const ANY_MODULE: &str = "$";
@@ -47,7 +47,7 @@ impl<'a> Mentions<'a> {
                 imports.iter().for_each(|import| self.add(import.path(), Usage::Import));
                 self.imports.extend(imports);
                 index = end;
-            } else if let Some((end, name, _)) = extern_crate(tokens, index) {
+            } else if let Some((end, name, _)) = imports::extern_crate(tokens, index) {
                 self.add(vec!["", name], Usage::Import);
                 index = end;
             } else if token.kind == Kind::Word {
@@ -125,10 +125,8 @@ pub fn rest_of_path<'a>(tokens: &[Token<'a>], mut index: usize) -> (usize, Vec<&
 }
 
 pub fn words<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
-    find(tokens, |list, index| list[index].kind == Kind::Word)
-        .into_iter()
-        .map(Token::name)
-        .collect()
+    let found = find(tokens, |list, index| list[index].kind == Kind::Word);
+    found.into_iter().map(Token::name).collect()
 }
 
 /// The names that a format string captures, as in `{LIMIT}` and `{:WIDTH$}`.

@@ -4,10 +4,16 @@
 //! the `header` of an impl. `tree` holds both for every item, and `resolve` follows a path through it.
 //! `calls` says which crates expand a macro, and `standard` what std has.
 
-pub mod calls;
-pub mod header;
-pub mod hidden;
-pub mod mentions;
-pub mod resolve;
+mod calls;
+mod header;
+mod hidden;
+mod mentions;
+mod resolve;
 pub mod standard;
-pub mod tree;
+mod tree;
+
+pub use calls::{Call, Calls, Expansion, Macro};
+pub use header::{Header, split_generics};
+pub use mentions::{ANY_MODULE, Mention, Mentions, Usage, rest_of_path, words};
+pub use resolve::{Meaning, Resolver, UNLISTED};
+pub use tree::{Id, Kind, NAMESPACES, Namespace, Node, ROOT, Tree};

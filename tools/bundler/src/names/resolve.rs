@@ -2,7 +2,7 @@
 
 use super::mentions::ANY_MODULE;
 use super::tree::{Id, Kind, Namespace, Node, ROOT, Tree};
-use crate::syntax::imports::Import;
+use crate::syntax::Import;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -116,7 +116,11 @@ impl<'a> Resolver<'a> {
 
     pub fn path(&self, module: Id, path: &[&str], namespace: Namespace) -> Meaning {
         let nodes = &self.tree.nodes;
-        let krate = |name: &str| self.tree.dependency(nodes[module].owner, name);
+        // A crate can name its dependencies anywhere, until the crates are joined.
+        let krate = |name: &str| {
+            let other = self.tree.assembly.krate(nodes[module].owner).dependencies.get(name)?;
+            self.tree.roots.get(other).copied().filter(|_| !self.tree.assembly.is_joined)
+        };
         let absolute: Option<Id> = if let ["", name, ..] = path { krate(name) } else { None };
         let mut meaning =
             Meaning { targets: [absolute.unwrap_or(module)].into(), ..Meaning::default() };
@@ -126,18 +130,16 @@ impl<'a> Resolver<'a> {
             // That a glob might supply a module's name says nothing of what is in the module.
             meaning.may_be_foreign &= meaning.targets.is_empty();
             for id in std::mem::take(&mut meaning.targets) {
-                if !matches!(nodes[id].kind, Kind::Module) {
+                let Node { kind: Kind::Module, owner, module: outer, .. } = nodes[id] else {
                     meaning.targets.insert(id);
                     continue;
-                }
+                };
                 meaning.via.insert(id);
                 match segment {
-                    "crate" | "$crate" => {
-                        meaning.targets.extend([self.tree.top_of(nodes[id].owner)])
-                    }
+                    "crate" | "$crate" => meaning.targets.extend([self.tree.top_of(owner)]),
                     "self" | ANY_MODULE => meaning.targets.extend([id]),
                     "super" => {
-                        meaning.targets.insert(nodes[id].module);
+                        meaning.targets.insert(outer);
                         // The path may stand in a module that the tree does not know.
                         meaning.targets.extend(self.tree.open_modules.get(&id));
                     }
@@ -205,9 +207,7 @@ impl<'a> Resolver<'a> {
         let mut meaning = Meaning::default();
         let mut hides_globs = false;
         for &(id, declared) in self.tree.names.get(&(module, name)).into_iter().flatten() {
-            if declared.is_some_and(|declared| declared != namespace)
-                || !(sees_all || nodes[id].is_public)
-            {
+            if declared.is_some_and(|it| it != namespace) || !(sees_all || nodes[id].is_public) {
                 continue;
             }
             if matches!(nodes[id].kind, Kind::Import(_)) {
@@ -218,7 +218,8 @@ impl<'a> Resolver<'a> {
                 }
             } else if declared.is_some() || namespace != Namespace::Macro {
                 meaning.targets.insert(id);
-                hides_globs |= declared.is_some() && !nodes[id].is_conditional();
+                let has_cfg = nodes[id].tokens.iter().any(|t| t.attribute().starts_with("cfg"));
+                hides_globs |= declared.is_some() && !has_cfg;
             }
         }
 
@@ -231,7 +232,8 @@ impl<'a> Resolver<'a> {
         let globs = self.tree.globs.get(&module).into_iter().flatten();
         for &glob in globs.filter(|&&glob| sees_all || nodes[glob].is_public) {
             // A glob inside a function comes before the module's own names.
-            let is_open: bool = !hides_globs || self.tree.is_inner(glob);
+            let is_open: bool =
+                !hides_globs || !matches!(nodes[nodes[glob].parent].kind, Kind::Use);
             let Some(opened) = self.opened.get(&glob).filter(|_| is_open) else { continue };
             let mut found = Meaning { may_be_foreign: opened.is_empty(), ..Meaning::default() };
             for &opened in opened {

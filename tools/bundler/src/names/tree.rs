@@ -6,9 +6,8 @@ use super::hidden::Hidden;
 use super::mentions::{ANY_MODULE, Mention, Mentions, Usage};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
-use crate::syntax::imports::{self, Import};
-use crate::syntax::items::{Item, items};
 use crate::syntax::tokens::{self, Token};
+use crate::syntax::{Import, Item, imports, items};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub type Id = usize;
@@ -91,11 +90,11 @@ impl<'a> Tree<'a> {
         let home = tree.add(ROOT, Node { name: &assembly.home, ..Node::default() });
         tree.declare(ROOT, &assembly.home, home, Some(Namespace::Type));
         for (&owner, tokens) in lexed {
-            let (krate, mut root) = (assembly.krate(owner), ROOT);
+            let (name, mut root) = (&assembly.krate(owner).name, ROOT);
             if owner != CrateId::Solution {
-                root = tree.add(home, Node { name: &krate.name, ..Node::default() });
-                (tree.nodes[root].owner, tree.nodes[root].is_public) = (owner, true);
-                tree.declare(home, &krate.name, root, Some(Namespace::Type));
+                root = tree.add(home, Node { name, is_public: true, ..Node::default() });
+                tree.nodes[root].owner = owner;
+                tree.declare(home, name, root, Some(Namespace::Type));
             }
             tree.nodes[root].tokens = tokens;
             tree.roots.insert(owner, root);
@@ -123,9 +122,7 @@ impl<'a> Tree<'a> {
 
         match self.nodes[id].kind {
             Kind::Module => items(item.body()).for_each(|inner| self.add_item(id, inner)),
-            Kind::Use => {
-                imports::all_in(item.tokens).for_each(|import| self.add_import(id, import));
-            }
+            Kind::Use => imports::all_in(item.tokens).for_each(|it| self.add_import(id, it)),
             Kind::Trait | Kind::Impl => {
                 for member in items(item.body()) {
                     let kind = match member.keyword {
@@ -174,20 +171,9 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Whether an import stands inside a function or another item.
-    pub fn is_inner(&self, import: Id) -> bool {
-        !matches!(self.nodes[self.nodes[import].parent].kind, Kind::Use)
-    }
-
     /// What `crate` means in a crate.
     pub fn top_of(&self, owner: CrateId) -> Id {
         if self.assembly.is_joined { ROOT } else { self.roots[&owner] }
-    }
-
-    /// The crate that another one can name anywhere. There are none once the crates are joined.
-    pub fn dependency(&self, owner: CrateId, name: &str) -> Option<Id> {
-        let other: &CrateId = self.assembly.krate(owner).dependencies.get(name)?;
-        self.roots.get(other).copied().filter(|_| !self.assembly.is_joined)
     }
 
     /// The module that has these braces, or the top of the crate.
@@ -224,13 +210,13 @@ impl<'a> Tree<'a> {
         for name in hidden.macros.iter().filter(|_| is_exporting) {
             self.declare_macro(name, id, true);
         }
-        self.open_modules.extend(hidden.has_own_scopes.then_some(module));
         let node = &mut self.nodes[id];
         if hidden.completes_paths {
             let anywhere = |word| Mention { path: vec![ANY_MODULE, word], usage: Usage::Passed };
             node.mentions.paths.extend(hidden.passed_words().into_iter().map(anywhere));
         }
         if hidden.has_own_scopes {
+            self.open_modules.insert(module);
             let imported = |word| Mention { path: vec![word], usage: Usage::Import };
             node.mentions.paths.extend(hidden.passed_words().into_iter().map(imported));
         }
@@ -252,15 +238,9 @@ impl<'a> Tree<'a> {
 
 impl<'a> Node<'a> {
     fn of(item: Item<'a, 'a>, kind: Kind<'a>, mentions: Mentions<'a>) -> Self {
-        let is_public = |token: &Token| token.text == "pub" || token.attribute() == "macro_export";
-        Self {
-            kind,
-            name: item.name(),
-            is_public: item.tokens.iter().any(is_public),
-            tokens: item.tokens,
-            mentions,
-            ..Self::default()
-        }
+        let (name, tokens) = (item.name(), item.tokens);
+        let is_public = tokens.iter().any(|t| t.text == "pub" || t.attribute() == "macro_export");
+        Self { kind, name, is_public, tokens, mentions, ..Self::default() }
     }
 
     pub fn import(&self) -> Option<&Import<'a>> {
@@ -278,10 +258,6 @@ impl<'a> Node<'a> {
     pub fn impl_header(&self) -> Option<Header<'a>> {
         let keyword: usize = self.tokens.iter().position(|token| token.text == "impl")?;
         matches!(self.kind, Kind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
-    }
-
-    pub fn is_conditional(&self) -> bool {
-        self.tokens.iter().any(|token| token.attribute().starts_with("cfg"))
     }
 }
 

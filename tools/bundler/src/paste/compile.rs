@@ -3,7 +3,7 @@
 use super::{Bundle, Section};
 use crate::crates::CrateId;
 use crate::rustc::{self, Diagnosis, FILE_NAME};
-use crate::syntax::lexer::lex;
+use crate::syntax::lex;
 use crate::syntax::tokens::find;
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -76,13 +76,10 @@ impl Bundle {
             let primary = error.spans.iter().find(|span| span.is_primary);
             lines.extend(primary.and_then(|span| Some(format!("  = {}", span.label.as_ref()?))));
             let edition: u16 = self.edition().year();
-            if let Some(Section { name, year, .. }) =
-                self.section_of(span).filter(|s| s.year != edition)
-            {
-                lines.push(format!(
-                    "  = {name} is written in edition {year}, and this paste in {edition}"
-                ));
-            }
+            let other = self.section_of(span).filter(|section| section.year != edition);
+            lines.extend(other.map(|Section { name, year, .. }| {
+                format!("  = {name} is written in edition {year}, and this paste in {edition}")
+            }));
         }
         let is_help =
             |note: &&Diagnostic| note.level == DiagnosticLevel::Help || error.spans.is_empty();

@@ -8,13 +8,11 @@ mod spacing;
 use crate::Options;
 use crate::assembly::{Assembly, Lexed};
 use crate::crates::CrateId;
-use crate::names::calls::Calls;
+use crate::names::Calls;
 use crate::rustc::Compiler;
-use crate::syntax::imports;
-use crate::syntax::items::{head_length, items};
-use crate::syntax::macros::definitions;
-use crate::syntax::source::Source;
+use crate::shrink::Pruned;
 use crate::syntax::tokens::Token;
+use crate::syntax::{Source, head_length, imports, items, macros};
 use anyhow::Result;
 use cf_project::Edition;
 use notice::{Notice, comment, notice};
@@ -116,17 +114,12 @@ pub fn is_paste(text: &str) -> bool {
         || text.contains(&format!("\n{RULE}\n// LIBRARY CODE. The solution "))
 }
 
-pub fn emit(
-    assembly: &Assembly,
-    compiler: Compiler,
-    solution: &Path,
-    options: &Options,
-    files: Vec<PathBuf>,
-) -> Result<Bundle> {
+pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle> {
+    let Pruned { ref assembly, compiler, .. } = pruned;
     let mut bundle = Bundle {
         source: Source::default(),
         sections: Vec::new(),
-        files,
+        files: assembly.files.clone(),
         compiler,
         solution: solution.to_owned(),
         stack_bytes: options.stack_bytes,
@@ -168,7 +161,7 @@ fn would_leak_macros(assembly: &Assembly, lexed: &Lexed) -> bool {
                 item.tokens.iter().flat_map(|t| calls.defined_by((CrateId::Solution, t.start)));
             defined.extend(written.map(|(name, _)| name));
         } else if item.keyword == "macro_rules" || item.has_attribute("macro_use") {
-            defined.extend(definitions(item.tokens).iter().map(|found| found.name.name()));
+            defined.extend(macros::definitions(item.tokens).iter().map(|found| found.name.name()));
         }
     }
     let mut imported = assembly.libraries().flat_map(|id| imports::at_any_depth(&lexed[&id]));

@@ -1,8 +1,7 @@
 //! Indents library code by tabs, which read the same as spaces and make it a sixth smaller.
 
-use crate::syntax::lexer::lex;
-use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Kind, find};
+use crate::syntax::{Edit, Source, lex};
 use anyhow::Result;
 
 pub fn indent_by_tabs(source: &Source) -> Result<Source> {

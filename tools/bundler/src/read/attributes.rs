@@ -2,7 +2,7 @@
 //!
 //! The macros have the attributes' names, so the solution's own imports find them.
 
-use crate::syntax::source::Edit;
+use crate::syntax::Edit;
 use crate::syntax::tokens::{self, Kind, Token, range_of, spelled, text_at, text_before, walk};
 use std::ops::Range;
 

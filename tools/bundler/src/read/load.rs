@@ -1,9 +1,7 @@
 //! Reads a crate as one text, with its modules and included files inlined.
 
-use crate::syntax::items::items;
-use crate::syntax::lexer;
-use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, text_at, text_before};
+use crate::syntax::{Edit, Source, items, lex};
 use anyhow::{Context, Result, bail, ensure};
 use cf_project::text;
 use std::path::{Path, PathBuf};
@@ -46,7 +44,7 @@ impl Scope<'_> {
         let source: &Source = &one_module_for_each_path(Source::of_file(file, text))?;
         let (paths, depth) = (folder_of(file), self.depth + 1);
         let scope = Scope { file, source, modules, paths, depth, ..self };
-        Ok(source.edited(scope.inline(&lexer::lex(source)?, files)?))
+        Ok(source.edited(scope.inline(&lex(source)?, files)?))
     }
 
     fn inline(self, list: &[Token], files: &mut Vec<PathBuf>) -> Result<Vec<Edit>> {
@@ -116,7 +114,7 @@ impl Scope<'_> {
         }
 
         let code: Source = self.file(file, folder_of(file), files)?;
-        let inner: Vec<Token> = lexer::lex(&code)?;
+        let inner: Vec<Token> = lex(&code)?;
         let is_items: bool = inner.is_empty()
             || inner.iter().any(|token| token.text == ";")
             || items(&inner).any(|item| item.is_declaration());
@@ -158,7 +156,7 @@ fn one_module_for_each_path(source: Source) -> Result<Source> {
     }
     let text = |tokens: &[Token]| &source.text()[range_of(tokens)];
     let mut edits = Vec::new();
-    tokens::walk(&lexer::lex(&source)?, &mut |list, index| {
+    tokens::walk(&lex(&source)?, &mut |list, index| {
         let Some(declaration) = list.get(index..index + 3).filter(|d| d[0].text == "mod") else {
             return;
         };

@@ -10,23 +10,16 @@ mod tidy;
 
 use crate::assembly::Assembly;
 use crate::crates::{Crate, CrateId, Root};
-use crate::syntax::source::{Edit, Source, unused_name};
 use crate::syntax::tokens::{attributes_named, find, text_at, text_before};
-use crate::syntax::{imports, lexer, macros};
+use crate::syntax::{Edit, Source, imports, lex, macros, unused_name};
 use crate::{Crates, Options};
 use anyhow::Result;
 use cf_project::library_of;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// Adds every file that it reads to `files`.
-pub fn read<'a>(
-    crates: &'a Crates,
-    solution: &Path,
-    options: &Options,
-    files: &mut Vec<PathBuf>,
-) -> Result<Assembly<'a>> {
-    let (mut sources, mut left_to_judge) = (BTreeMap::new(), BTreeSet::new());
+pub fn read<'a>(crates: &'a Crates, solution: &Path, options: &Options) -> Result<Assembly<'a>> {
+    let (mut sources, mut left_to_judge, mut files) = (BTreeMap::new(), BTreeSet::new(), vec![]);
     // An exported macro may name a crate that only its caller depends on.
     let mut named_in_macros: HashSet<String> = HashSet::new();
     let mut wanted = BTreeSet::from([CrateId::Solution]);
@@ -34,8 +27,8 @@ pub fn read<'a>(
         for id in std::mem::take(&mut wanted) {
             let krate = &crates.all[&id];
             let source = match &krate.root {
-                _ if id == CrateId::Solution => load::load(solution, files)?,
-                Root::File(path) => load::load(path, files)?,
+                _ if id == CrateId::Solution => load::load(solution, &mut files)?,
+                Root::File(path) => load::load(path, &mut files)?,
                 Root::StandIn => Source::generated(attributes::STAND_INS),
                 // Until it is shown to be unused, its module opens the crate as cargo built it.
                 Root::Refused(_) => {
@@ -43,7 +36,7 @@ pub fn read<'a>(
                 }
             };
             files.push(krate.package.manifest_path.clone().into());
-            let tokens = lexer::lex(&source)?;
+            let tokens = lex(&source)?;
             for exported in macros::exported(&tokens) {
                 let heads = find(&exported.body.children, |list, i| text_at(list, i + 1) == "::");
                 named_in_macros.extend(heads.iter().map(|head| head.text.to_owned()));
@@ -62,8 +55,9 @@ pub fn read<'a>(
         }
     }
     let home: String = unused_name("bundled", |name| sources[&CrateId::Solution].has_word(name));
+    let (is_joined, warnings) = (false, Vec::new());
     let mut assembly =
-        Assembly { crates, sources, left_to_judge, home, is_joined: false, warnings: Vec::new() };
+        Assembly { crates, sources, left_to_judge, home, is_joined, warnings, files };
     cfg::settle_all(&mut assembly)?;
     adapt(&mut assembly)?;
     Ok(assembly)
@@ -73,8 +67,8 @@ pub fn read<'a>(
 pub fn macros_of(krate: &Crate) -> Option<HashSet<String>> {
     let root: &Path = library_of(&krate.package)?.src_path.as_ref();
     let source: Source = load::load(root, &mut Vec::new()).ok()?;
-    let source = cfg::without_items_off(&source, &lexer::lex(&source).ok()?, &krate.features);
-    let tokens = lexer::lex(&source).ok()?;
+    let source = cfg::without_items_off(&source, &lex(&source).ok()?, &krate.features);
+    let tokens = lex(&source).ok()?;
     let mut names: Vec<&str> = macros::exported(&tokens).map(|found| found.name.name()).collect();
     for index in (0..tokens.len()).filter(|&index| text_before(&tokens, index) == "pub") {
         names.extend(imports::at(&tokens, index).iter().filter_map(|import| import.binding()));

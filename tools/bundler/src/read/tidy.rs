@@ -2,9 +2,8 @@
 
 use crate::assembly::Lexed;
 use crate::crates::CrateId;
-use crate::syntax::macros;
-use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Kind, Token, comma_separated, find, is_macro_call, text_at};
+use crate::syntax::{Edit, Source, macros};
 use std::collections::BTreeSet;
 
 /// How the lints start that are never errors unless one asks for that. A paste allows all warnings.

@@ -1,7 +1,9 @@
 //! Compiles a bundle with bare `rustc`, as a judge does.
 
 pub mod externs;
-pub mod question;
+mod question;
+
+pub use question::{Changes, Question};
 
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
@@ -56,7 +58,7 @@ impl Compiler {
     }
 
     fn command(&self, year: u16) -> Result<(Command, Scratch)> {
-        let folder: Scratch = scratch(&self.work_folder)?;
+        let folder: Scratch = Scratch::new(&self.work_folder).map_err(MachineFault::of)?;
         let mut rustc: Command = toolchain::rustc(folder.path());
         rustc.args(self.arguments(year, self.site.flag));
         Ok((rustc, folder))
@@ -81,10 +83,6 @@ impl Compiler {
         let offset: usize = (span.byte_start as usize).saturating_sub(OFF.len());
         Err(source.error(offset, format!("syntax error: {}", error.message)))
     }
-}
-
-pub(crate) fn scratch(work_folder: &Path) -> Result<Scratch, MachineFault> {
-    Scratch::new(work_folder).map_err(MachineFault::of)
 }
 
 /// Writes a text into `folder`, and runs rustc on it there, or a program with the same command line.

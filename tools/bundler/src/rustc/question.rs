@@ -3,8 +3,7 @@
 use super::{Compiler, Diagnosis};
 use crate::assembly::{Assembly, Place};
 use crate::crates::CrateId;
-use crate::syntax::items::head_length;
-use crate::syntax::lexer::lex;
+use crate::syntax::{head_length, lex};
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
 use cf_project::Scratch;
@@ -19,7 +18,6 @@ pub struct Question<'a> {
     pub file_name: String,
     pub text: String,
     assembly: &'a Assembly<'a>,
-    changes: Changes,
     /// The stretches of `text` that are the assembly's own, in order, and where each came from.
     copies: Vec<(Range<usize>, Place)>,
 }
@@ -36,24 +34,23 @@ impl<'a> Question<'a> {
         for own in changes.values_mut() {
             own.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
         }
-        let file_name: String = super::FILE_NAME.to_owned();
-        let mut question =
-            Self { file_name, text: String::new(), assembly, changes, copies: Vec::new() };
+        let (file_name, text) = (super::FILE_NAME.to_owned(), String::new());
+        let mut question = Self { file_name, text, assembly, copies: Vec::new() };
         let solution = assembly.source(CrateId::Solution);
         let head: usize = head_length(&lex(solution)?);
         let has_solution: bool = ids.contains(&CrateId::Solution);
         if has_solution {
-            question.copy(CrateId::Solution, 0..head);
+            question.copy(CrateId::Solution, 0..head, &changes);
         }
         question.text += &format!("\n{opening}\n");
         for &id in ids.iter().filter(|&&id| id != CrateId::Solution) {
             question.text += &format!("pub mod {} {{\n", assembly.krate(id).name);
-            question.copy(id, 0..assembly.source(id).text().len());
+            question.copy(id, 0..assembly.source(id).text().len(), &changes);
             question.text += "\n}\n";
         }
         question.text += "}\n";
         if has_solution {
-            question.copy(CrateId::Solution, head..solution.text().len());
+            question.copy(CrateId::Solution, head..solution.text().len(), &changes);
         }
         Ok(question)
     }
@@ -70,13 +67,9 @@ impl<'a> Question<'a> {
 
     /// If the text compiles, gives the warnings, one line each, and the folder with rustc's output.
     /// As JSON, each warning would hold all the macro calls that led to it.
-    pub fn run(
-        &self,
-        compiler: &Compiler,
-        arguments: &[&str],
-    ) -> Result<Option<(String, Scratch)>> {
+    pub fn run(&self, compiler: &Compiler, flags: &[&str]) -> Result<Option<(String, Scratch)>> {
         let (mut rustc, folder) = compiler.command(compiler.edition.year())?;
-        rustc.args(["--error-format=short", "--color=never", "--cap-lints=allow"]).args(arguments);
+        rustc.args(["--error-format=short", "--color=never", "--cap-lints=allow"]).args(flags);
         let output = super::output(&mut rustc, &self.file_name, &self.text, folder.path())?;
         let warnings: String = String::from_utf8_lossy(&output.stderr).into_owned();
         Ok(output.status.success().then_some((warnings, folder)))
@@ -88,9 +81,9 @@ impl<'a> Question<'a> {
         compiler.examine(&self.file_name, &self.text, year, &arguments)
     }
 
-    fn copy(&mut self, id: CrateId, range: Range<usize>) {
+    fn copy(&mut self, id: CrateId, range: Range<usize>, changes: &Changes) {
         let (mut done, end) = (range.start, (range.end..range.end, String::new()));
-        let changes = self.changes.get(&id).into_iter().flatten();
+        let changes = changes.get(&id).into_iter().flatten();
         let inside =
             changes.filter(|(changed, _)| range.start <= changed.start && changed.end <= range.end);
         for (changed, replacement) in inside.chain([&end]) {

@@ -3,9 +3,9 @@
 
 use crate::assembly::{Lexed, Place};
 use crate::crates::CrateId;
-use crate::rustc::question::Changes;
-use crate::syntax::items::{Item, items};
+use crate::rustc::Changes;
 use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, spelled, text_before};
+use crate::syntax::{Item, items};
 use anyhow::Result;
 use cf_project::threads::joined;
 use std::collections::BTreeSet;

@@ -2,10 +2,9 @@
 
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
-use crate::names::tree::{Id, Kind, Node, Tree};
-use crate::syntax::imports::{self, Import};
-use crate::syntax::source::Source;
+use crate::names::{Id, Kind, Node, Tree};
 use crate::syntax::tokens::{Token, range_of};
+use crate::syntax::{Import, Source, imports};
 
 pub fn cut<'a>(assembly: &Assembly<'a>, tree: &Tree, live: &[bool]) -> Assembly<'a> {
     let mut pruned: Assembly = assembly.clone();

@@ -5,11 +5,9 @@ use super::conditions::{Conditions, Flags};
 use crate::Options;
 use crate::assembly::{Assembly, Place};
 use crate::crates::CrateId;
-use crate::rustc::Compiler;
-use crate::rustc::question::Question;
-use crate::syntax::imports::{self, Import};
-use crate::syntax::source::{Edit, Source};
+use crate::rustc::{Compiler, Question};
 use crate::syntax::tokens::{Token, is_macro_body, item_start, range_of, text_before};
+use crate::syntax::{Edit, Import, Source, imports};
 use anyhow::Result;
 
 /// There is no answer if the program does not compile under every setting of its conditions.
@@ -29,10 +27,8 @@ pub fn without_unused<'a>(
         let spans = diagnosis.findings().filter(|(_, _, span)| span.expansion.is_none());
         Ok(diagnosis.compiles.then(|| spans.filter_map(|(.., it)| question.end_of(it)).collect()))
     })?;
-    if answers.contains(&None) {
-        return Ok(None);
-    }
-    let is_unused = |place: Place| answers.iter().flatten().all(|unused| unused.contains(&place));
+    let Some(answers) = Option::<Vec<Vec<Place>>>::from_iter(answers) else { return Ok(None) };
+    let is_unused = |place: Place| answers.iter().all(|unused| unused.contains(&place));
 
     let mut result: Assembly = assembly.clone();
     for id in assembly.libraries().filter(|&id| !options.keeps(assembly.krate(id))) {

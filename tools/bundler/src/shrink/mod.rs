@@ -16,9 +16,8 @@ mod uses;
 
 use crate::assembly::{Assembly, Lexed};
 use crate::crates::CrateId;
-use crate::names::tree::Tree;
-use crate::rustc::question::Question;
-use crate::rustc::{Compiler, externs};
+use crate::names::Tree;
+use crate::rustc::{Compiler, Question, externs};
 use crate::syntax::imports::{Import, at};
 use crate::syntax::tokens::{Token, find, text_before};
 use crate::{Options, edition};

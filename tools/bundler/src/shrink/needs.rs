@@ -1,11 +1,11 @@
 //! Reads the header of an impl, to learn what the impl cannot apply without.
 
-use crate::names::header::{Header, split_generics};
-use crate::names::mentions::{Mentions, rest_of_path, words};
-use crate::names::resolve::Resolver;
-use crate::names::standard;
-use crate::names::tree::{Id, Kind, Namespace};
-use crate::syntax::tokens::{self, Token, is_macro_call, spelled, text_at, text_before, walk};
+use crate::names::{
+    Header, Id, Kind, Mentions, Namespace, Resolver, rest_of_path, split_generics, standard, words,
+};
+use crate::syntax::tokens::{
+    self, Token, find, is_macro_call, spelled, text_at, text_before, walk,
+};
 
 const MAX_ALIASES: usize = 4;
 
@@ -33,52 +33,7 @@ impl Named {
     }
 }
 
-pub fn names_in(header: &Header, resolver: &Resolver, module: Id) -> Vec<Named> {
-    let reader =
-        Reader { parameters: parameters(header.generics), ..Reader::new(resolver, module) };
-    let (mut names, own) = (reader.names(header.trait_), reader.names(header.self_type));
-    // rustc infers the arguments of a trait from its only impl for a type. Without that impl, a
-    // method call or an index would go on to another type in silence, where an operator is an error.
-    let is_index: bool = matches!(own[..], [Named::OneOf(_), ..])
-        && words(header.trait_).iter().any(|word| word.starts_with("Index"));
-    if names.len() > 1 && (is_index || matches!(names[0], Named::OneOf(_))) {
-        let key = |it: &Header| {
-            [it.trait_.split(|t| t.text == "<").next().unwrap_or_default(), it.self_type]
-                .map(spelled)
-        };
-        let siblings = resolver.tree.nodes[module].children.iter();
-        let impls = siblings.filter_map(|&id| resolver.tree.nodes[id].impl_header());
-        if impls.filter(|other| key(other) == key(header)).count() < 2 {
-            names.truncate(1);
-        }
-    }
-    names.extend(own);
-    names
-}
-
-/// The trait that an impl is of, if that has to be one of the bundle's.
-pub fn trait_of(header: &Header, resolver: &Resolver, module: Id) -> Option<Vec<Id>> {
-    Reader::new(resolver, module).names(header.trait_).first()?.certain()
-}
-
-/// The types that a macro could put into a header from its arguments.
-pub fn types_in(arguments: &[Token], resolver: &Resolver, module: Id) -> Vec<Named> {
-    let reader = Reader::new(resolver, module);
-    let mut names: Vec<Named> = Vec::new();
-    walk(arguments, &mut |list, index| {
-        let ends_projection = list[index].text == ">"
-            && text_at(list, index + 1) == "::"
-            && list[..index].iter().any(|token| token.text == "as");
-        names.extend((ends_projection || is_macro_call(list, index)).then_some(Named::Anything));
-    });
-    let paths = Mentions::of(arguments).paths;
-    names.extend(
-        paths.iter().map(|mention| reader.name(&mention.path, false).unwrap_or(Named::Anything)),
-    );
-    names
-}
-
-struct Reader<'r, 'a> {
+pub struct Reader<'r, 'a> {
     resolver: &'r Resolver<'a>,
     module: Id,
     parameters: Vec<&'a str>,
@@ -87,11 +42,46 @@ struct Reader<'r, 'a> {
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
-    fn new(resolver: &'r Resolver<'a>, module: Id) -> Self {
+    pub fn new(resolver: &'r Resolver<'a>, module: Id) -> Self {
         Self { resolver, module, parameters: Vec::new(), depth: 0 }
     }
 
-    fn names(&self, tokens: &[Token<'a>]) -> Vec<Named> {
+    pub fn header(&self, header: &Header<'a>) -> Vec<Named> {
+        let reader = Self { parameters: parameters(header.generics), ..*self };
+        let (mut names, own) = (reader.names(header.trait_), reader.names(header.self_type));
+        // rustc infers the arguments of a trait from its only impl for a type. Without that impl, a
+        // method call or an index would go on to another type in silence, where an operator is an error.
+        let is_index: bool = matches!(own[..], [Named::OneOf(_), ..])
+            && words(header.trait_).iter().any(|word| word.starts_with("Index"));
+        if names.len() > 1 && (is_index || matches!(names[0], Named::OneOf(_))) {
+            let key = |it: &Header| {
+                let without_arguments = it.trait_.split(|t| t.text == "<").next();
+                (without_arguments.map(spelled), spelled(it.self_type))
+            };
+            let siblings = self.resolver.tree.nodes[self.module].children.iter();
+            let impls = siblings.filter_map(|&id| self.resolver.tree.nodes[id].impl_header());
+            if impls.filter(|other| key(other) == key(header)).count() < 2 {
+                names.truncate(1);
+            }
+        }
+        names.extend(own);
+        names
+    }
+
+    /// The types that a macro could put into a header from its arguments.
+    pub fn arguments(&self, arguments: &[Token<'a>]) -> Vec<Named> {
+        let computed = find(arguments, |list, index| {
+            let ends_projection = list[index].text == ">"
+                && text_at(list, index + 1) == "::"
+                && list[..index].iter().any(|token| token.text == "as");
+            ends_projection || is_macro_call(list, index)
+        });
+        let paths = Mentions::of(arguments).paths;
+        let names = paths.iter().map(|it| self.name(&it.path, false).unwrap_or(Named::Anything));
+        computed.iter().map(|_| Named::Anything).chain(names).collect()
+    }
+
+    pub fn names(&self, tokens: &[Token<'a>]) -> Vec<Named> {
         let (mut is_computed, mut bindings) = (false, Vec::new());
         walk(tokens, &mut |list, index| {
             is_computed |= match list[index].text {
@@ -112,11 +102,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let paths = Mentions::of(sure).paths.into_iter().map(|mention| mention.path);
         let paths = paths.filter(|path| !self.parameters.contains(&path[0]));
-        let names = paths.map(|path| self.name(&path, bindings.contains(&path[0])));
-        names
-            .map(|named| named.unwrap_or(Named::Anything))
-            .chain(is_computed.then_some(Named::Anything))
-            .collect()
+        let names = paths
+            .map(|path| self.name(&path, bindings.contains(&path[0])).unwrap_or(Named::Anything));
+        names.chain(is_computed.then_some(Named::Anything)).collect()
     }
 
     fn name(&self, path: &[&'a str], is_binding: bool) -> Option<Named> {
@@ -138,8 +126,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                     let keyword = node.tokens.iter().position(|token| token.text == "type")?;
                     let (generics, rest) = split_generics(node.tokens.get(keyword + 2..)?);
                     let (parameters, depth) = (words(generics), self.depth + 1);
-                    let reader =
-                        Self { parameters, depth, ..Self::new(self.resolver, node.module) };
+                    let reader = Self { module: node.module, parameters, depth, ..*self };
                     let inner = reader.names(rest.get(1..rest.len().checked_sub(1)?)?);
                     let sure = inner.iter().find_map(Named::certain);
                     is_certain &= sure.is_some();

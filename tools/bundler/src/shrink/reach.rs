@@ -7,9 +7,10 @@ use super::rules::{Rule, rules};
 use super::uses::{Report, Uses};
 use super::{Attempt, PruneLevel};
 use crate::crates::CrateId;
-use crate::names::mentions::{ANY_MODULE, Mention, Usage};
-use crate::names::resolve::{Meaning, Resolver, UNLISTED};
-use crate::names::tree::{Id, Kind, NAMESPACES, Namespace, Node, Tree};
+use crate::names::{
+    ANY_MODULE, Id, Kind, Meaning, Mention, NAMESPACES, Namespace, Node, Resolver, Tree, UNLISTED,
+    Usage,
+};
 use crate::syntax::tokens::range_of;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -105,9 +106,8 @@ impl<'a> Search<'a> {
         if !std::mem::replace(&mut self.live[id], true) {
             let node = &self.tree.nodes[id];
             // The names in a macro's rule mean nothing until it is expanded.
-            let site = Site { module: node.module, report: Report::All };
             if !matches!(node.kind, Kind::Rule) {
-                self.queue(id, site);
+                self.queue(id, Site { module: node.module, report: Report::All });
             }
             self.mark(node.parent);
         }
@@ -149,13 +149,12 @@ impl<'a> Search<'a> {
         if !self.entered.insert(module) {
             return;
         }
+        let nodes = &self.tree.nodes;
         for name in self.foreign_names.clone().into_iter().chain([UNLISTED]) {
             let meaning = self.resolver.name(module, name, Namespace::Type);
             if meaning.is_foreign || (meaning.may_be_foreign && meaning.targets.is_empty()) {
-                let tree: &Tree = self.tree;
-                let imports =
-                    meaning.via.into_iter().filter(|&id| tree.nodes[id].import().is_some());
-                imports.for_each(|id| self.mark(id));
+                let imports = meaning.via.iter().filter(|&&id| nodes[id].import().is_some());
+                imports.for_each(|&id| self.mark(id));
             }
         }
     }

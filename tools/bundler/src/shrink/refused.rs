@@ -5,18 +5,17 @@
 //! every function that is left has the same MIR as before, which shows all its types and callees.
 
 use super::conditions::{Conditions, Flags};
-use super::{Attempt, Pruned, imports};
+use super::{Attempt, Pruned, imports::removals};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
-use crate::names::resolve::Resolver;
-use crate::names::tree::{Id, Kind, Namespace, Tree};
-use crate::rustc::Compiler;
-use crate::rustc::question::{Changes, Question};
-use crate::syntax::imports::{Import, parse};
-use crate::syntax::source::{Edit, Source};
+use crate::names::{Id, Kind, Meaning, Namespace, Resolver, Tree};
+use crate::rustc::{Changes, Compiler, Question};
 use crate::syntax::tokens::{range_of, walk};
+use crate::syntax::{Edit, Import, Source, imports};
 use anyhow::{Error, Result, bail};
 use std::collections::HashSet;
+
+const PRELUDE: &str = "::std::{prelude::rust_2021::*, primitive::*}";
 
 pub(super) fn remove<'a>(mut pruned: Pruned<'a>, attempt: Attempt) -> Result<Pruned<'a>> {
     let (with, compiler) = (&pruned.assembly, &pruned.compiler);
@@ -56,7 +55,7 @@ fn delete<'a>(assembly: &Assembly<'a>, errors: &[Place]) -> Result<Option<Assemb
         let (source, own) = (assembly.source(id), errors.iter().filter(|(owner, _)| *owner == id));
         let offsets: Vec<usize> = own.map(|&(_, offset)| offset).collect();
         let instead = if id == CrateId::Solution { |_: &Import| None } else { placeholder };
-        let mut edits: Vec<Edit> = imports::removals(source, tokens, &offsets, instead);
+        let mut edits: Vec<Edit> = removals(source, tokens, &offsets, instead);
         if edits.is_empty() && id != CrateId::Solution {
             let items = offsets.iter().filter_map(|&offset| item_to_delete(&tree, (id, offset)));
             edits.extend(items.map(|item| source.removal(range_of(tree.nodes[item].tokens))));
@@ -122,35 +121,35 @@ fn hides_prelude(with: &Assembly, refused: CrateId, compiler: &Compiler) -> Resu
     let mut changes: Changes = conditions.changes.clone();
     for (&id, tokens) in &lexed {
         walk(tokens, &mut |list, index| {
-            let Some((all, last)) = parse(list, index) else { return };
+            let Some((all, last)) = imports::parse(list, index) else { return };
             if all.iter().any(|import| globs.contains(&(id, import.end - 1))) {
-                let open = (
-                    list[index].range(),
-                    "use {::std::{prelude::rust_2021::*, primitive::*},".into(),
-                );
+                let open = (list[index].range(), format!("use {{{PRELUDE},"));
                 changes.entry(id).or_default().extend([open, (list[last].range(), "};".into())]);
             }
         });
     }
     let question = Question::changed(with, "", changes)?;
+    // Behind a second glob, the ambiguity is only a lint.
+    let (year, lint) = (compiler.edition.year(), ["--force-warn=ambiguous_glob_imports"]);
     let answers: Vec<bool> = conditions.under_each(|flags| {
-        let diagnosis = question.ask(compiler, compiler.edition.year(), flags)?;
-        let mut spans = diagnosis.errors().flat_map(|e| &e.children).flat_map(|note| &note.spans);
-        Ok(spans.any(|span| question.end_of(span).is_some_and(|end| globs.contains(&end))))
+        let diagnosis = question.ask(compiler, year, &[&lint, flags].concat())?;
+        let notes = diagnosis.diagnostics.iter().flat_map(|finding| &finding.children);
+        let mut ends = notes.flat_map(|note| &note.spans).filter_map(|span| question.end_of(span));
+        Ok(ends.any(|end| globs.contains(&end)))
     })?;
     Ok(answers.contains(&true))
 }
 
-/// The `*` of each glob that opens a module of the crate as cargo built it.
+/// The `*` of each glob in other crates that opens the crate or one of its modules.
 fn globs_into(refused: CrateId, tree: &Tree) -> Vec<Place> {
-    let resolver = Resolver::new(tree);
+    let (resolver, is_inside) = (Resolver::new(tree), |id: &Id| tree.nodes[*id].owner == refused);
     let star = |id: Id| {
         let glob = tree.nodes[id].import().filter(|it| it.is_glob() && !it.is_from_std())?;
-        let meaning = resolver.import(id, Namespace::Type);
-        let leads_there = meaning.via.iter().any(|&step| tree.nodes[step].owner == refused);
-        (leads_there && meaning.targets.is_empty()).then_some((tree.nodes[id].owner, glob.end - 1))
+        let Meaning { targets, via, .. } = resolver.import(id, Namespace::Type);
+        let leads_there: bool = targets.iter().all(is_inside) && via.union(&targets).any(is_inside);
+        leads_there.then_some((tree.nodes[id].owner, glob.end - 1))
     };
-    (0..tree.nodes.len()).filter_map(star).collect()
+    (0..tree.nodes.len()).filter(|id| !is_inside(id)).filter_map(star).collect()
 }
 
 /// The crates that lead to one, each with the place where the one before names it.

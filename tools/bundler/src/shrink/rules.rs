@@ -1,13 +1,10 @@
 //! When the nodes that nothing names, such as impls and methods, have to live.
 
 use super::PruneLevel;
-use super::needs::{Named, names_in, trait_of, types_in};
+use super::needs::{Named, Reader};
 use super::uses::Uses;
 use crate::crates::CrateId;
-use crate::names::header::Header;
-use crate::names::mentions::Mentions;
-use crate::names::resolve::Resolver;
-use crate::names::tree::{Id, Kind, Namespace, Node};
+use crate::names::{Header, Id, Kind, Mentions, Namespace, Node, Resolver};
 use crate::syntax::tokens::Token;
 
 /// `node` lives once some node of each list in `needs` does, and it is called if `needs_call`.
@@ -30,7 +27,7 @@ impl Rule {
 pub(super) fn rules(resolver: &Resolver, uses: &Uses, level: PruneLevel) -> Vec<Rule> {
     let nodes = &resolver.tree.nodes;
     let mut rules: Vec<Rule> = uses.edges.iter().map(|&(by, used)| Rule::with(used, by)).collect();
-    for (id, node @ Node { hidden, .. }) in nodes.iter().enumerate() {
+    for (id, node @ &Node { ref hidden, parent, module, .. }) in nodes.iter().enumerate() {
         // The impls in it stay whole, so their traits have to declare what they define.
         if !hidden.traits.is_empty() {
             let traits: Vec<&[Token]> = [&hidden.traits[..], &hidden.passed].concat();
@@ -51,18 +48,14 @@ pub(super) fn rules(resolver: &Resolver, uses: &Uses, level: PruneLevel) -> Vec<
         let is_silent: bool =
             hidden.impls.is_empty() && hidden.names.is_empty() && hidden.macros.is_empty();
         match node.kind {
-            Kind::Unnamed => rules.push(Rule::with(id, node.parent)),
-            Kind::MacroCall if node.parent != node.module || hidden.has_own_scopes || is_silent => {
-                rules.push(Rule::with(id, node.parent));
+            Kind::Unnamed => rules.push(Rule::with(id, parent)),
+            Kind::MacroCall if parent != module || hidden.has_own_scopes || is_silent => {
+                rules.push(Rule::with(id, parent));
             }
             // `Trait::member` is reported as the member alone, so nothing else may keep its trait.
-            Kind::Member if matches!(nodes[node.parent].kind, Kind::Trait) => {
-                let holder = (!uses.by_macros.contains(&id)).then(|| vec![node.parent]);
-                rules.push(Rule {
-                    node: id,
-                    needs: holder.into_iter().collect(),
-                    needs_call: true,
-                });
+            Kind::Member if matches!(nodes[parent].kind, Kind::Trait) => {
+                let needs = Vec::from_iter((!uses.by_macros.contains(&id)).then(|| vec![parent]));
+                rules.push(Rule { node: id, needs, needs_call: true });
             }
             Kind::Impl => rules.extend(impl_rules(resolver, id, level)),
             _ => {}
@@ -84,7 +77,8 @@ fn impl_rules(resolver: &Resolver, id: Id, level: PruneLevel) -> Vec<Rule> {
     }
 
     let mut rules = vec![Rule::after(id, needs)];
-    let traits: Vec<Id> = trait_of(&header, resolver, node.module).unwrap_or_default();
+    let named: Vec<Named> = Reader::new(resolver, node.module).names(header.trait_);
+    let traits: Vec<Id> = named.first().and_then(Named::certain).unwrap_or_default();
     for &child in &node.children {
         let declared = declarations(resolver, node, &[header.trait_], nodes[child].member_names());
         let is_declared = |holder: &Id| declared.iter().any(|&id| nodes[id].parent == *holder);
@@ -113,7 +107,8 @@ fn declarations(resolver: &Resolver, node: &Node, traits: &[&[Token]], names: &[
 
 /// What an impl in `node` cannot apply without.
 fn needs(resolver: &Resolver, node: &Node, header: &Header, level: PruneLevel) -> Vec<Vec<Id>> {
-    let mut names = names_in(header, resolver, node.module);
+    let reader = Reader::new(resolver, node.module);
+    let mut names: Vec<Named> = reader.header(header);
     let mut certain: Vec<Vec<Id>> = names.iter().filter_map(Named::certain).collect();
     // rustc may infer a type from the only impl that fits, and then nothing else names the type.
     if level > PruneLevel::Usual {
@@ -124,9 +119,7 @@ fn needs(resolver: &Resolver, node: &Node, header: &Header, level: PruneLevel) -
         return [certain, vec![own_crate]].concat();
     }
     // By the orphan rule it names something of its crate, in its header or through an argument.
-    names.extend(
-        node.hidden.passed.iter().flat_map(|tokens| types_in(tokens, resolver, node.module)),
-    );
+    names.extend(node.hidden.passed.iter().flat_map(|tokens| reader.arguments(tokens)));
     let candidates = Named::all(&names).filter(|candidates| !candidates.is_empty());
     candidates.into_iter().chain([own_crate]).collect()
 }

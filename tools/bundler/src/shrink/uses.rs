@@ -6,9 +6,8 @@
 use super::conditions::Conditions;
 use crate::assembly::Place;
 use crate::crates::CrateId;
-use crate::names::tree::{Id, Kind, Node, ROOT, Tree};
-use crate::rustc::Compiler;
-use crate::rustc::question::{Changes, Question};
+use crate::names::{Id, Kind, Node, ROOT, Tree};
+use crate::rustc::{Changes, Compiler, Question};
 use crate::syntax::tokens::range_of;
 use anyhow::Result;
 use std::collections::BTreeSet;

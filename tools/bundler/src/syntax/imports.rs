@@ -114,12 +114,9 @@ pub fn print(imports: &[Import]) -> String {
 
 /// If `extern crate name as alias;` starts at `index`, gives the index of its `;`, the name and the alias.
 pub fn extern_crate<'a>(tokens: &[Token<'a>], index: usize) -> Option<(usize, &'a str, &'a str)> {
-    if text_at(tokens, index) != "extern" {
-        return None;
-    }
-    match [1, 2, 3, 4, 5].map(|offset| text_at(tokens, index + offset)) {
-        ["crate", name, ";", ..] => Some((index + 3, name, name)),
-        ["crate", name, "as", alias, ";"] => Some((index + 5, name, alias)),
+    match [0, 1, 2, 3, 4, 5].map(|offset| text_at(tokens, index + offset)) {
+        ["extern", "crate", name, ";", ..] => Some((index + 3, name, name)),
+        ["extern", "crate", name, "as", alias, ";"] => Some((index + 5, name, alias)),
         _ => None,
     }
 }

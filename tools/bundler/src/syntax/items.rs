@@ -95,12 +95,11 @@ pub fn items<'t, 'a>(body: &'t [Token<'a>]) -> impl Iterator<Item = Item<'t, 'a>
 
 /// Whether a token stands before an item's keyword: an attribute, a visibility or a qualifier.
 fn is_prefix(tokens: &[Token], index: usize) -> bool {
-    match (tokens[index].text, tokens.get(index + 1)) {
+    let Token { kind, text, .. } = tokens[index];
+    match (text, tokens.get(index + 1)) {
         ("pub" | "unsafe" | "async", _) => true,
         ("const", Some(next)) => matches!(next.text, "fn" | "unsafe" | "async" | "extern"),
         ("extern", Some(next)) => next.text == "fn" || text_at(tokens, index + 2) == "fn",
-        _ => {
-            matches!(tokens[index].kind, Kind::Attribute | Kind::Doc | Kind::Parens | Kind::Literal)
-        }
+        _ => matches!(kind, Kind::Attribute | Kind::Doc | Kind::Parens | Kind::Literal),
     }
 }

@@ -1,6 +1,8 @@
 //! Finds the `macro_rules!` in some code.
 
-use crate::syntax::tokens::{Token, attributes_named, is_macro_call, range_of, text_at};
+use crate::syntax::tokens::{
+    Token, attributes_named, is_macro_body, is_macro_call, range_of, text_at,
+};
 
 pub struct Definition<'t, 'a> {
     pub name: &'t Token<'a>,
@@ -44,9 +46,8 @@ pub fn definitions<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Definition<'t, 'a>> {
         }
         let may_hold_one: bool = token.is_group() && token.text.contains("macro_rules");
         for mut inner in definitions(if may_hold_one { &token.children } else { &[] }) {
-            let [two_before, three_before] = [2, 3].map(|back| index.wrapping_sub(back));
-            inner.is_generated |=
-                is_macro_call(tokens, two_before) || text_at(tokens, three_before) == "macro_rules";
+            let two_before: usize = index.wrapping_sub(2);
+            inner.is_generated |= is_macro_call(tokens, two_before) || is_macro_body(tokens, index);
             if text_at(tokens, two_before) == "mod" {
                 inner.conditions.extend(attributes_named(tokens, two_before, "cfg"));
             }

@@ -2,8 +2,14 @@
 
 pub mod extent;
 pub mod imports;
-pub mod items;
-pub mod lexer;
+mod items;
+mod lexer;
 pub mod macros;
-pub mod source;
+mod source;
 pub mod tokens;
+
+pub use imports::Import;
+pub use items::{Item, head_length, items};
+pub use lexer::lex;
+pub use macros::Definition;
+pub use source::{Edit, Origin, Source, unused_name};

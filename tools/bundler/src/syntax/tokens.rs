@@ -148,14 +148,12 @@ pub fn is_macro_call(tokens: &[Token], index: usize) -> bool {
 
 /// Whether the `::` at `index` begins a path, as in `::std::io`.
 pub fn is_leading_colons(tokens: &[Token], index: usize) -> bool {
-    const KEYWORDS: &[&str] = &[
-        "use", "as", "impl", "for", "dyn", "in", "return", "else", "if", "match", "mut", "where",
-        "let", "while", "break", "const", "with",
-    ];
+    const KEYWORDS: &str =
+        "use as impl for dyn in return else if match mut where let while break const with";
     text_at(tokens, index) == "::"
         && match index.checked_sub(1).map(|before| &tokens[before]) {
             Some(word) if matches!(word.kind, Kind::Word | Kind::Variable) => {
-                KEYWORDS.contains(&word.text)
+                KEYWORDS.split(' ').any(|keyword| keyword == word.text)
             }
             // `<T>::name` goes on from a type, while `impl<T> ::krate::Trait` begins anew.
             Some(angle) if angle.text == ">" => angle.end() < tokens[index].start,

@@ -1,8 +1,7 @@
 //! Removes the branch of an `if cfg!(..)` that only `local` takes.
 
-use crate::syntax::extent;
-use crate::syntax::source::{Edit, Source};
 use crate::syntax::tokens::{Kind, Token, range_of, spelled};
+use crate::syntax::{Edit, Source, extent};
 
 /// Stands in for a branch of any type.
 const NEVER: &str = "{ unreachable!() }";

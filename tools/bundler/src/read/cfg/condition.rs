@@ -1,6 +1,6 @@
 //! Evaluates a `cfg` predicate as far as features and tests decide it.
 
-use crate::syntax::source::Source;
+use crate::syntax::Source;
 use crate::syntax::tokens::{Kind, Token, comma_separated, range_of, text_at};
 use Condition::{Open, Settled};
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! Finds the calls whose features a macro's one copy in the paste does not follow.
 
 use crate::assembly::{Assembly, Warning};
-use crate::names::calls::Calls;
+use crate::names::Calls;
 use crate::syntax::tokens::{Kind, find, text_at, text_before};
 
 pub fn warnings(assembly: &Assembly, calls: &Calls) -> Vec<Warning> {

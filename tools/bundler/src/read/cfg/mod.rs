@@ -8,12 +8,9 @@ mod in_macros;
 
 use crate::assembly::Assembly;
 use crate::crates::features::Features;
-use crate::names::calls::Calls;
-use crate::syntax::extent;
-use crate::syntax::items::items;
-use crate::syntax::lexer::lex;
-use crate::syntax::source::{Edit, Source};
+use crate::names::{Calls, Macro};
 use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, text_at, text_before};
+use crate::syntax::{Edit, Source, extent, items, lex};
 use anyhow::Result;
 use condition::Condition::{self, Open, Settled};
 use std::collections::{BTreeMap, HashMap};
@@ -35,12 +32,9 @@ pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
     let (calls, mut settled) = (Calls::find(assembly, &lexed), BTreeMap::new());
     for (&id, tokens) in &lexed {
         let (source, features) = (assembly.source(id), &assembly.krate(id).features);
-        let mut by_macro: HashMap<&str, &Features> = HashMap::new();
-        for found in calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some())
-        {
-            by_macro
-                .insert(found.definition.name.text, &assembly.krate(found.first_caller()).features);
-        }
+        let own = calls.macros.iter().filter(|m| m.owner == id && m.definition.export.is_some());
+        let of_caller = |found: &Macro| &assembly.krate(found.first_caller()).features;
+        let by_macro = own.map(|found| (found.definition.name.text, of_caller(found))).collect();
         let rewriter = Rewriter { source, features, by_macro, edits: Vec::new() };
         settled.insert(id, rewriter.settle(tokens)?);
     }
@@ -156,26 +150,22 @@ impl Rewriter<'_> {
         self.features = outer;
     }
 
-    /// What the attribute at `index` turns off. In and around macros, only `local` is worth the risk.
-    fn turned_off<'t>(
-        &self,
-        tokens: &'t [Token],
-        index: usize,
-        context: Context,
-    ) -> Option<&'t [Token<'t>]> {
+    /// How many tokens the attribute at `index` turns off. In and around macros, only `local` is worth
+    /// the risk.
+    fn turned_off(&self, tokens: &[Token], index: usize, context: Context) -> Option<usize> {
         let attribute = tokens.get(index).filter(|token| !token.is_inner_attribute())?;
         let is_wanted =
             || context == Context::Code || self.decided_by_local(attribute.arguments()).is_some();
-        (self.is_off([attribute].into_iter()) && is_wanted())
-            .then(|| extent::element(&tokens[tokens::item_start(tokens, index)..]))?
+        let element = || extent::element(&tokens[tokens::item_start(tokens, index)..]);
+        (self.is_off([attribute].into_iter()) && is_wanted()).then(element)?.map(|all| all.len())
     }
 
     fn remove_element(&mut self, tokens: &[Token], index: usize, context: Context, brackets: Kind) {
-        let Some(element @ [first, .., last]) = self.turned_off(tokens, index, context) else {
-            return;
-        };
-        let is_whole_statement = (last.text == ";" || last.kind == Kind::Braces)
-            && text_before(tokens, tokens::item_start(tokens, index)) != "if";
+        let Some(length) = self.turned_off(tokens, index, context) else { return };
+        let start: usize = tokens::item_start(tokens, index);
+        let element @ [_, .., last] = &tokens[start..start + length] else { return };
+        let is_whole_statement =
+            (last.text == ";" || last.kind == Kind::Braces) && text_before(tokens, start) != "if";
         if (context == Context::Arguments && !is_whole_statement && last.text != ",")
             || !self.may_go(&range_of(element), context)
         {
@@ -183,8 +173,8 @@ impl Rewriter<'_> {
         }
         self.remove(range_of(element));
         // A tuple of one needs its comma.
-        if let [.., end] = &tokens[element.len()..]
-            && (brackets, first.start) == (Kind::Parens, tokens[0].start)
+        if let [.., end] = &tokens[length..]
+            && (brackets, start) == (Kind::Parens, 0)
             && last.text == ","
             && end.text != ","
         {
@@ -196,9 +186,8 @@ impl Rewriter<'_> {
     fn remove_repetition(&mut self, tokens: &[Token]) {
         let repeated = &tokens[1].children;
         let operator = (2..4).find(|&index| matches!(text_at(tokens, index), "*" | "+" | "?"));
-        if let Some((operator, off)) =
-            operator.zip(self.turned_off(repeated, 0, Context::Repetition))
-            && off.len() == repeated.len()
+        if let Some(operator) = operator
+            && self.turned_off(repeated, 0, Context::Repetition) == Some(repeated.len())
         {
             self.remove(range_of(&tokens[..=operator]));
         }
