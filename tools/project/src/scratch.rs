@@ -22,6 +22,8 @@ impl Scratch {
             let lock: File = open(&path.with_extension("lock"))?;
             match lock.try_lock() {
                 Err(TryLockError::WouldBlock) => continue,
+                // Windows keeps the folder of a compiler that has outlived its command.
+                Ok(()) if path.exists() && fs::remove_dir_all(&path).is_err() => continue,
                 locked => locked.map_err(io::Error::from).and_then(|()| empty(&path)),
             }
             .with_context(|| format!("cannot use {}", path.display()))?;

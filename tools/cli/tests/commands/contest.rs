@@ -335,7 +335,7 @@ fn typed_lines_allow_several_answers_and_start_a_stress_test() {
         .add("anyhow-right", &printing("4"))
         .write("samples/anyhow-right/problem.toml", "# mine");
     let contest = start(&project);
-    assert!(contest.type_lines("").until("not ready").contains("type m"));
+    assert!(contest.type_lines("").until("not ready").contains("type `m`"));
     let seen = contest.type_lines("m").until("ready to paste");
     assert!(seen.contains("1.in  ran") && seen.contains("(unchecked"), "{seen}");
     let settings = project.read("samples/anyhow-right/problem.toml");
