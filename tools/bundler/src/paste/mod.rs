@@ -77,7 +77,7 @@ impl Bundle {
         let heading: String = comment(&format!("LIBRARY CODE. {title} {CONTENTS}"));
         // The imports that give the solution its crates.
         let imports: &str = &solution.text()[solution.end_of_file()..];
-        self.source.push_str(&format!("\n{RULE}\n{heading}{RULE}\n{imports}"));
+        self.source.push_str(&format!("\n{RULE}\n{heading}{imports}"));
         self.source.push_str(&format!("\n#[allow(warnings)]\nmod {home} {{\n"));
         let mut licences: Vec<(String, Vec<&str>)> = Vec::new();
         for id in assembly.libraries() {
@@ -136,7 +136,7 @@ pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle
     if comes_last {
         bundle.source.push_slice(solution, 0..head);
         bundle.add_libraries(assembly, "The solution comes after it.")?;
-        bundle.source.push_str(&format!("\n{RULE}\n// THE SOLUTION\n{RULE}\n"));
+        bundle.source.push_str(&format!("\n{RULE}\n// THE SOLUTION\n"));
     }
     let start: usize = bundle.text().len();
     bundle.source.push_slice(solution, head..solution.end_of_file());
