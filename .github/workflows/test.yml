@@ -15,6 +15,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: rustup toolchain install stable --profile minimal --component clippy --no-self-update
       - run: rustup default stable
       - run: cargo test --workspace
