@@ -111,7 +111,7 @@ fn parse_arguments() -> Result<Arguments> {
 }
 
 fn compare_folder(folder: &Path, arguments: &Arguments) -> Result<Vec<Outcome>> {
-    let crates = Crates::of_project(folder)?;
+    let crates = Crates::of(cf_project::Project::find(folder)?)?;
     let mut programs: Vec<&Target> = crates.project.package.targets.iter().collect();
     programs.retain(|target| target.is_bin() && target.name.contains(&arguments.only));
     programs.sort_by_key(|program| &program.name);

@@ -28,7 +28,7 @@ impl Project {
             fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
             fs::write(root.join(path), text).unwrap();
         }
-        Self { crates: Crates::of_project(&root).unwrap(), root }
+        Self { crates: Crates::of(cf_project::Project::find(&root).unwrap()).unwrap(), root }
     }
 
     fn bundle(&self, solution: &str, options: &Options) -> Bundle {
@@ -238,7 +238,8 @@ fn types_are_compared_in_a_package_that_has_only_binaries() {
     ];
     let root = Project::new("no-library", "[dependencies]\nalgo.path = 'algo'", &files).root;
     fs::remove_file(root.join("src/lib.rs")).unwrap();
-    let project = Project { crates: Crates::of_project(&root).unwrap(), root };
+    let project =
+        Project { crates: Crates::of(cf_project::Project::find(&root).unwrap()).unwrap(), root };
     let solution = "fn main() { let x: i64 = 0; #[cfg(feature = \"local\")] algo::show(x); }";
     project.passes("codeforces", solution);
     project.objects("codeforces", &solution.replace(": i64", ""), &["`x`: i64 as tested"]);

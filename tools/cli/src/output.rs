@@ -26,15 +26,6 @@ pub fn check_is_free(project: &Project, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes a paste under `target`, whose folders `cargo clean` may have taken.
-pub fn keep(path: &Path, text: &str) -> Result<()> {
-    let write = || {
-        std::fs::create_dir_all(path.with_file_name(""))?;
-        anyhow::Ok(prepare(path, text)?()?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
-}
-
 /// Writes the text beside its target, and returns the step that swaps it in.
 pub fn prepare<'a>(path: &'a Path, text: &'a str) -> Result<Finish<'a>> {
     ensure!(!path.is_dir(), "it is a folder");

@@ -143,9 +143,7 @@ impl Config {
             [0xEF, 0xBB, 0xBF, ..] => marked.into(),
             _ => text.into(),
         };
-        fs::create_dir_all(folder)
-            .and_then(|()| Ok(crate::draft_in(folder, bytes)?.persist(&path).map(drop)?))
-            .with_context(|| format!("cannot write {}", path.display()))
+        crate::write_whole(&path, bytes)
     }
 
     pub fn limits(&self) -> Limits {

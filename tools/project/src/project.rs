@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Output;
+use std::process::{Command, Output};
 use std::sync::{Arc, Mutex};
 
 /// The workspace's root package, whose binaries are the solutions.
@@ -31,22 +31,13 @@ pub struct Problem {
 impl Project {
     /// Finds the project that holds a directory.
     pub fn find(directory: &Path) -> Result<Self> {
-        Ok(Self::ask_cargo(MetadataCommand::new().current_dir(directory).no_deps())?.0)
-    }
-
-    /// Finds the project by a query of the caller's, and also returns cargo's whole reply.
-    pub fn ask_cargo(query: &MetadataCommand) -> Result<(Self, Metadata)> {
-        let output = toolchain::cargo_output(&mut query.cargo_command());
-        let output: Output = output.context("cannot run cargo")?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "`cargo metadata` exited with an error: {complaint}");
-        let metadata: Metadata = serde_json::from_slice(&output.stdout)?;
+        let metadata: Metadata = serde_json::from_str(&ask_cargo(directory, "--no-deps")?)?;
         let manifest = metadata.workspace_root.join("Cargo.toml");
         let package = metadata.packages.iter().find(|p| p.manifest_path == manifest).cloned();
         let package = package.with_context(|| format!("{manifest} has no [package]"))?;
-        let root: PathBuf = metadata.workspace_root.clone().into();
-        let target_folder: PathBuf = metadata.target_directory.clone().into();
-        Ok((Self { root, package, target_folder, read: Arc::default() }, metadata))
+        let root: PathBuf = metadata.workspace_root.into();
+        let target_folder: PathBuf = metadata.target_directory.into();
+        Ok(Self { root, package, target_folder, read: Arc::default() })
     }
 
     /// Where the tools keep their locks, scratch folders and built outside programs.
@@ -118,6 +109,15 @@ impl Problem {
         let name = &self.name;
         format!("[[example]]\nname = \"referee-{name}\"\npath = \"tests/referees/{name}.rs\"\n")
     }
+}
+
+/// What `cargo metadata` prints, with one more option.
+pub fn ask_cargo(directory: &Path, option: &str) -> Result<String> {
+    let mut cargo: Command = MetadataCommand::new().current_dir(directory).cargo_command();
+    let output: Output = toolchain::cargo_output(cargo.arg(option)).context("cannot run cargo")?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`cargo metadata` exited with an error: {complaint}");
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 pub fn library_of(package: &Package) -> Option<&Target> {

@@ -65,6 +65,14 @@ pub fn draft_in(folder: &Path, text: impl AsRef<[u8]>) -> io::Result<NamedTempFi
     Ok(draft)
 }
 
+/// Writes a file whole or not at all, with any missing folders.
+pub fn write_whole(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
+    let folder: &Path = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)
+        .and_then(|()| Ok(draft_in(folder, text)?.persist(path).map(drop)?))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Waits for a lock, which is held until the result is dropped.
 pub fn lock(path: &Path) -> Result<File> {
     let file: File = open(path)?;

@@ -11,8 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use tempfile::TempDir;
 
-pub static CRATES: LazyLock<Crates> =
-    LazyLock::new(|| Crates::of_project(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap());
+pub static CRATES: LazyLock<Crates> = LazyLock::new(|| {
+    Crates::of(cf_project::Project::find(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap()).unwrap()
+});
 
 #[derive(Clone)]
 pub struct Subject {

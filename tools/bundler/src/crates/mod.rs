@@ -5,11 +5,11 @@ pub mod features;
 
 use crate::syntax::unused_name;
 use anyhow::Result;
-use cargo_metadata::{MetadataCommand, Package, PackageId, Target};
+use cargo_metadata::{Metadata, Package, PackageId, Target};
 use cf_project::{Project, library_of};
 use features::{Activation, Features, LOCAL};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum CrateId {
@@ -85,13 +85,8 @@ pub struct Crates {
 }
 
 impl Crates {
-    /// Reads the dependencies of the package at the root of the workspace that holds `directory`.
-    pub fn of_project(directory: &Path) -> Result<Self> {
-        // Without the filter, cargo downloads the dependencies of every other platform.
-        let filter = vec![concat!("--filter-platform=", env!("HOST")).to_owned()];
-        let (project, metadata) = Project::ask_cargo(
-            MetadataCommand::new().current_dir(directory).other_options(filter),
-        )?;
+    pub fn of(project: Project) -> Result<Self> {
+        let metadata: Metadata = project.graph(env!("HOST"))?;
         let (graph, own) = (features::graph(&metadata), &project.package.id);
         let [bundled, local] = [Some(LOCAL), None].map(|off| Activation::of(&graph, own, off));
 

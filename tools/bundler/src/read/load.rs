@@ -1,6 +1,8 @@
 //! Reads a crate as one text, with its modules and included files inlined.
 
-use crate::syntax::tokens::{self, Kind, Token, comma_separated, range_of, text_at, text_before};
+use crate::syntax::tokens::{
+    self, Kind, Token, comma_separated, find, range_of, text_at, text_before,
+};
 use crate::syntax::{Edit, Source, items, lex};
 use anyhow::{Context, Result, bail, ensure};
 use cf_project::text;
@@ -48,6 +50,9 @@ impl Scope<'_> {
     }
 
     fn inline(self, list: &[Token], files: &mut Vec<PathBuf>) -> Result<Vec<Edit>> {
+        let names_file = |list: &[Token], index: usize| {
+            list[index].text == "mod" || INCLUDES.contains(&list[index].text)
+        };
         let mut edits: Vec<Edit> = Vec::new();
         for (index, token) in list.iter().enumerate() {
             let scope = || Scope { under_cfg: self.under_cfg || has_cfg(list, index), ..self };
@@ -55,9 +60,7 @@ impl Scope<'_> {
                 edits.extend(scope().module(list, index - 2, files)?);
             } else if INCLUDES.contains(&token.text) && tokens::is_macro_call(list, index) {
                 edits.extend(scope().include(list, index, files)?);
-            } else if !token.children.is_empty()
-                && ["mod", "include"].iter().any(|w| token.text.contains(w))
-            {
+            } else if !find(&token.children, names_file).is_empty() {
                 edits.extend(scope().inline(&token.children, files)?);
             }
         }

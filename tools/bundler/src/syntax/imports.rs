@@ -114,9 +114,10 @@ pub fn print(imports: &[Import]) -> String {
 
 /// If `extern crate name as alias;` starts at `index`, gives the index of its `;`, the name and the alias.
 pub fn extern_crate<'a>(tokens: &[Token<'a>], index: usize) -> Option<(usize, &'a str, &'a str)> {
-    match [0, 1, 2, 3, 4, 5].map(|offset| text_at(tokens, index + offset)) {
-        ["extern", "crate", name, ";", ..] => Some((index + 3, name, name)),
-        ["extern", "crate", name, "as", alias, ";"] => Some((index + 5, name, alias)),
+    let word = |offset: usize| text_at(tokens, index + offset);
+    match (word(0) == "extern" && word(1) == "crate").then(|| [2, 3, 4, 5].map(word))? {
+        [name, ";", ..] => Some((index + 3, name, name)),
+        [name, "as", alias, ";"] => Some((index + 5, name, alias)),
         _ => None,
     }
 }

@@ -44,8 +44,7 @@ pub fn definitions<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<Definition<'t, 'a>> {
                 is_generated: false,
             });
         }
-        let may_hold_one: bool = token.is_group() && token.text.contains("macro_rules");
-        for mut inner in definitions(if may_hold_one { &token.children } else { &[] }) {
+        for mut inner in definitions(if token.is_group() { &token.children } else { &[] }) {
             let two_before: usize = index.wrapping_sub(2);
             inner.is_generated |= is_macro_call(tokens, two_before) || is_macro_body(tokens, index);
             if text_at(tokens, two_before) == "mod" {

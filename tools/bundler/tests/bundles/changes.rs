@@ -76,7 +76,7 @@ fn check(name: &str, file: &str, old: &str, new: &str) {
         assert!(!output_of(&before).unwrap().contains("inherent"));
 
         edit_unnoticed(&project.root.join(file), old, new);
-        project.crates = Crates::of_project(&project.root).unwrap();
+        project.crates = Crates::of(cf_project::Project::find(&project.root).unwrap()).unwrap();
         let expected =
             fixture::run(&fixture::build_binary(&project.root, "a").unwrap(), "").unwrap();
         assert_eq!(expected.matches("inherent").count(), 1, "{expected}");

@@ -34,7 +34,7 @@ pub static CRATES: LazyLock<Crates> = LazyLock::new(|| {
     fs::create_dir_all(FOLDER).unwrap();
     fs::write(Path::new(FOLDER).join("Cargo.toml"), manifest.join("\n")).unwrap();
     fs::copy(root.join("Cargo.lock"), Path::new(FOLDER).join("Cargo.lock")).unwrap();
-    Crates::of_project(Path::new(FOLDER)).unwrap()
+    Crates::of(cf_project::Project::find(Path::new(FOLDER)).unwrap()).unwrap()
 });
 
 /// The names and main files of the programs in a group.

@@ -45,7 +45,7 @@ impl Scratch {
             fs::write(folder.join(path), text).unwrap();
         }
         let root = folder.join(root);
-        Self { crates: Crates::of_project(&root).unwrap(), root }
+        Self { crates: Crates::of(cf_project::Project::find(&root).unwrap()).unwrap(), root }
     }
 
     pub fn bundle(&self, binary: &str, options: &Options) -> Result<Bundle> {

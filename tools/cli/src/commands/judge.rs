@@ -71,7 +71,7 @@ fn judge_problem(
         false => Config::read(&problem.samples)?.site().unwrap_or(Site::codeforces()),
     };
     let Some(setup) = judging::build(project, problem, site, tally)? else { return Ok(()) };
-    let compiled = options.bundle.then(|| compile_paste(problem, &options.flags, site));
+    let compiled = options.bundle.then(|| compile_paste(project, problem, &options.flags, site));
     let compiled: Option<Compiled> = match compiled.transpose()?.transpose() {
         Ok(compiled) => compiled,
         Err(fault) => {
@@ -101,11 +101,13 @@ fn judge_problem(
 
 /// Whatever would keep the judge from taking the paste counts as `CE`.
 fn compile_paste(
+    project: &Project,
     problem: &Problem,
     flags: &Flags,
     site: &'static Site,
 ) -> Result<Ruling<Compiled>> {
-    let Draft { crates, bundle } = Draft::of(problem.solution()?, Some(problem), flags, site)?;
+    let Draft { crates, bundle } =
+        Draft::of(project.clone(), problem.solution()?, Some(problem), flags, site)?;
     let compiled: Result<Compiled> = bundle.and_then(|bundle| {
         bundle.warnings.iter().for_each(display::warn);
         let compiled = Compiled::of(&bundle, &crates)?;

@@ -2,7 +2,6 @@
 
 use super::bundle::{self, Made, Options};
 use crate::display::{self, say};
-use crate::output;
 use crate::paste::Paste;
 use crate::status::Status;
 use crate::submit::{End, HOW_TO_GET, Offer, Target};
@@ -23,7 +22,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let folder: PathBuf = project.pastes_folder().with_file_name("submissions");
     let path: PathBuf =
         folder.join(Path::new(name).with_extension("rs").file_name().unwrap_or_default());
-    output::keep(&path, &paste.text)?;
+    cf_project::write_whole(&path, &paste.text)?;
     let (sender, ended) = mpsc::channel::<(End, String)>();
     let on_end = move |end: End, news: String| _ = sender.send((end, news));
     let path: String = display::relative(&path, &project.root).to_string();

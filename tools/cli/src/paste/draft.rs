@@ -4,7 +4,7 @@ use super::Flags;
 use anyhow::Result;
 use cf_bundler::{Bundle, Checked, Crates, MachineFault, Options};
 use cf_project::threads::joined;
-use cf_project::{Problem, Scratch, Site, toolchain};
+use cf_project::{Problem, Project, Scratch, Site, toolchain};
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -16,12 +16,13 @@ pub struct Draft {
 
 impl Draft {
     pub fn of(
+        project: Project,
         source: &Path,
         problem: Option<&Problem>,
         flags: &Flags,
         site: &'static Site,
     ) -> Result<Self> {
-        let crates = Crates::of_project(Path::new("."))?;
+        let crates = Crates::of(project)?;
         let options: Options = flags.options(&crates, problem, site)?;
         let bundle: Result<Bundle> = crates.project.reading(source, |_| {
             let bundle: Bundle = cf_bundler::bundle(&crates, source, &options)?;

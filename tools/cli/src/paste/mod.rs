@@ -49,7 +49,8 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
     // It is not scoped, so that a failed sample does not wait for it.
     let drafting = thread::spawn({
         let (source, problem, flags) = (source.to_owned(), problem.cloned(), flags.clone());
-        move || Draft::of(&source, problem.as_ref(), &flags, site)
+        let project: Project = project.clone();
+        move || Draft::of(project, &source, problem.as_ref(), &flags, site)
     });
     let tested: Tested = match problem {
         Some(problem) if is_checked => Tested::of(project, problem, site, request)?,
@@ -61,7 +62,6 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
     }
 
     let Draft { crates, bundle } = joined(drafting.join())?;
-    project.note_read(crates.project.files_read());
     let is_overflow_unchecked: bool =
         tested.runs.iter().any(|run| run.result.is_overflow_unchecked);
     let mut checks = Checks { not_run: tested.not_run, is_overflow_unchecked, ..Checks::default() };

@@ -1,11 +1,11 @@
 //! Each problem's latest outcome, and where a ready paste is kept: in `target/bundles`, and on the
 //! clipboard if it is the current problem's.
 
+use crate::clipboard;
 use crate::display::{self, say};
 use crate::paste::{Outcome, Paste, Reason};
-use crate::{clipboard, output};
 use anyhow::{Context, Result, bail};
-use cf_project::Project;
+use cf_project::{Project, write_whole};
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
@@ -143,7 +143,7 @@ impl Pastes {
         if !self.folder.join(CLAIM_FILE).exists() {
             self._claim = claim(&self.folder)?;
         }
-        self.ready(name).map_or(Ok(()), |paste| output::keep(&self.path(name), &paste.text))
+        self.ready(name).map_or(Ok(()), |paste| write_whole(&self.path(name), &paste.text))
     }
 }
 

@@ -63,7 +63,7 @@ fn build_libraries(project: &Project, task: Task) -> Result<()> {
     send(&Message::Read(project.files_read()));
     if task == Task::WarmUp {
         // This fetches any crate that only a paste needs.
-        return Crates::of_project(&project.root).map(drop);
+        return Crates::of(project.clone()).map(drop);
     }
     project.cargo(Profile::Tools).prepare_referees()?;
     project.cargo(Profile::Release).library().map(drop)
