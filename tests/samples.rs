@@ -42,9 +42,7 @@ impl Suite {
             let profile = if cfg!(debug_assertions) { Profile::Debug } else { Profile::Release };
             let site = Config::read(&self.problem.samples).and_then(|config| config.site());
             let (purpose, site) = (Purpose::Test(profile), site.map_err(failure)?);
-            let prepared =
-                Setup::prepare(&self.project, &self.problem, &purpose, site).map_err(failure)?;
-            prepared.map_err(|fault| failure(fault.reason))
+            Setup::prepare(&self.project, &self.problem, &purpose, site).map_err(failure)
         });
         let file = format!("samples/{}/{}", self.problem.name, sample.name);
         let case = sample.read().map_err(failure)?;

@@ -1,6 +1,7 @@
 //! What a case showed, in words that lead to the bug.
 
 use crate::display::{self, say};
+use anyhow::{Error, Result};
 use cf_judge::{BYTES_KEPT, CaseResult, titled};
 use cf_project::text::{clip, visible};
 use cf_project::{Case, Fault, Problem, Verdict};
@@ -18,11 +19,12 @@ pub enum Detail {
     All,
 }
 
-/// Shows why a solution or one of its roles could not be built.
-pub fn build_failure(problem: &Problem, fault: &Fault) -> Verdict {
+/// Shows why a solution or one of its roles does not compile. Any other error is passed on.
+pub fn build_failure(problem: &Problem, error: Error) -> Result<Verdict> {
+    let fault: Fault = error.downcast()?;
     say(format!("{}  {}", problem.name, display::verdict(fault.verdict)));
     display::say_indented(&fault.reason);
-    fault.verdict
+    Ok(fault.verdict)
 }
 
 /// The verdict, time and memory, and what an outside program says of a pass.

@@ -1,7 +1,6 @@
 //! From a problem to its verdicts. `cargo judge` stops here, and [`paste`](crate::paste) goes on.
 
 use crate::display;
-use crate::explain;
 use crate::verdicts::{Table, Tally};
 use anyhow::{Error, Result};
 use cf_judge::{CaseResult, Purpose, Setup};
@@ -31,23 +30,11 @@ pub struct Judged {
     pub errors: Vec<Error>,
 }
 
-/// Builds the solution and its roles. If one does not compile, that is shown and counted.
-pub fn build(
-    project: &Project,
-    problem: &Problem,
-    site: &'static Site,
-    tally: &mut Tally,
-) -> Result<Option<Setup>> {
-    match Setup::prepare(project, problem, &Purpose::Samples, site)? {
-        Ok(setup) => {
-            setup.warnings.iter().for_each(display::warn);
-            Ok(Some(setup))
-        }
-        Err(fault) => {
-            tally.verdicts.push(explain::build_failure(problem, &fault));
-            Ok(None)
-        }
-    }
+/// Builds the solution and its roles, and shows the warnings.
+pub fn build(project: &Project, problem: &Problem, goal: &Purpose, site: &Site) -> Result<Setup> {
+    let setup = Setup::prepare(project, problem, goal, site)?;
+    setup.warnings.iter().for_each(display::warn);
+    Ok(setup)
 }
 
 /// Runs, shows and counts each sample. `examine` is told whether a case must get a verdict.

@@ -3,10 +3,10 @@
 use crate::batch::read;
 use crate::referee::{RefereeProcess, Request};
 use crate::{Machine, Program, Role};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use cf_project::threads::joined;
-use cf_project::{Compiled, Config, Invocation, Problem, Profile, Project, Ruling};
-use cf_project::{Scratch, Site, progress};
+use cf_project::{Compiled, Config, Fault, Invocation, Problem, Profile, Project, Ruling};
+use cf_project::{Scratch, Site, progress, text};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -16,6 +16,8 @@ use std::thread;
 pub enum Purpose {
     /// Samples, for a command.
     Samples,
+    /// The same with no roles, since one of them is broken.
+    Alone,
     /// Samples, for a test. Cargo has just built the project, in this profile.
     Test(Profile),
     /// Generated cases. The problem's brute force may be replaced by a solution or another program.
@@ -55,14 +57,15 @@ impl Setup {
         Self { program, release: None, ..self.clone() }
     }
 
-    /// Reads the problem's settings and builds its programs. A fault is one that does not compile.
+    /// Reads the problem's settings and builds its programs. One that does not compile gives a [`Fault`].
     pub fn prepare(
         project: &Project,
         problem: &Problem,
         purpose: &Purpose,
-        site: &'static Site,
-    ) -> Result<Ruling<Self>> {
-        let config: Config = Config::of(problem)?;
+        site: &Site,
+    ) -> Result<Self> {
+        let is_alone: bool = matches!(purpose, Purpose::Alone);
+        let config: Config = if is_alone { without_roles(problem) } else { Config::of(problem)? };
         let stack_bytes: u64 = site.stack_bytes(config.limits().memory_bytes);
         let tested = project.cargo(Profile::Tested).with_stack(stack_bytes);
         let [solutions, referees] = match *purpose {
@@ -71,13 +74,11 @@ impl Setup {
         };
         // Each profile has a lock of its own, so they build side by side.
         let (solution, referee) = thread::scope(|scope| {
-            let referee = scope.spawn(|| referees.referee(problem));
+            let referee =
+                scope.spawn(|| if is_alone { Ok(None) } else { referees.referee(problem) });
             (solutions.solution(problem), joined(referee.join()))
         });
-        let Compiled { executable, warnings } = match solution? {
-            Ok(compiled) => compiled,
-            Err(fault) => return Ok(Err(fault)),
-        };
+        let Compiled { executable, warnings } = solution?;
         let is_long: bool = matches!(purpose, Purpose::Stress { .. } | Purpose::Limits);
         let copies = is_long.then(|| Scratch::new(&project.work_folder())).transpose()?;
         let release = ReleaseBuild {
@@ -97,17 +98,13 @@ impl Setup {
             ..Self::default()
         };
         setup.program.path = setup.keep(executable, "solution")?;
-        match referee? {
-            Some(Ok(path)) => setup.referees = roles_of(&setup.keep(path, "referee")?),
-            Some(Err(fault)) => return Ok(Err(fault)),
-            None => {}
+        if let Some(path) = referee? {
+            setup.referees = roles_of(&setup.keep(path, "referee")?);
         }
         for (role, source) in setup.outside_sources(problem, purpose) {
-            if let Err(fault) = setup.add_outside(project, role, &source)? {
-                return Ok(Err(fault));
-            }
+            setup.add_outside(project, role, &source)?;
         }
-        Ok(Ok(setup))
+        Ok(setup)
     }
 
     /// Whether anything fills a role.
@@ -130,17 +127,15 @@ impl Setup {
     }
 
     /// Takes its cases from another problem's generator.
-    pub fn borrow_generator(&mut self, project: &Project, other: &Problem) -> Result<Ruling> {
+    pub fn borrow_generator(&mut self, project: &Project, other: &Problem) -> Result<()> {
         if let Some(generator) = Config::read(&other.samples)?.generator {
             return self.add_outside(project, Role::Generator, &other.samples.join(generator));
         }
-        let mut roles = match project.cargo(Profile::Tools).referee(other)? {
-            Some(Ok(path)) => roles_of(&self.keep(path, "generator")?),
-            Some(Err(fault)) => return Ok(Err(fault)),
-            None => BTreeMap::new(),
-        };
-        self.referees.extend(roles.remove_entry(&Role::Generator));
-        Ok(Ok(()))
+        if let Some(path) = project.cargo(Profile::Tools).referee(other)? {
+            let mut roles = roles_of(&self.keep(path, "generator")?);
+            self.referees.extend(roles.remove_entry(&Role::Generator));
+        }
+        Ok(())
     }
 
     /// The outside programs that a purpose needs. A broken one does not block the others' purposes.
@@ -148,6 +143,7 @@ impl Setup {
         let Config { checker, interactor, generator, brute_force, .. } = &self.config;
         let named = |path: &Option<PathBuf>| path.as_ref().map(|path| problem.samples.join(path));
         let (generator, brute_force) = match purpose {
+            Purpose::Alone => return Vec::new(),
             Purpose::Samples | Purpose::Test(_) => (None, None),
             Purpose::Stress { against } => {
                 (named(generator), against.clone().or(named(brute_force)))
@@ -159,28 +155,33 @@ impl Setup {
     }
 
     /// Builds an outside program. A file that is some problem's solution is built as that.
-    fn add_outside(&mut self, project: &Project, role: Role, source: &Path) -> Result<Ruling> {
+    fn add_outside(&mut self, project: &Project, role: Role, source: &Path) -> Result<()> {
         let stack_bytes: u64 = self.program.stack_bytes;
         let release = project.cargo(Profile::Release).with_stack(stack_bytes);
         let built = match project.problem_at(source).filter(|_| source.is_file()) {
-            Some(problem) => release.solution(&problem)?.map(|c| Invocation::Built(c.executable)),
-            None => {
-                project.build_program(source, stack_bytes).with_context(|| format!("the {role}"))?
-            }
+            Some(problem) => release.solution(&problem).map(|c| Invocation::Built(c.executable)),
+            None => project.build_program(source, stack_bytes),
         };
-        let (path, args) = match built {
-            Ok(Invocation::Built(path)) => (self.keep(path, &role.to_string())?, Vec::new()),
-            Ok(Invocation::Given(path, args)) => (path, args),
-            Err(fault) => return Ok(Err(fault.in_build_of(role))),
+        let (path, args) = match built.map_err(|error| Fault::in_build_of(role, error))? {
+            Invocation::Built(path) => (self.keep(path, &role.to_string())?, Vec::new()),
+            Invocation::Given(path, args) => (path, args),
         };
         self.outside.insert(role, Program { path, args, ..Program::default() });
-        Ok(Ok(()))
+        Ok(())
     }
 
     fn keep(&self, program: PathBuf, name: &str) -> Result<PathBuf> {
         let Some(scratch) = &self.copies else { return Ok(program) };
         scratch.copy_program(&program, name)
     }
+}
+
+/// The settings for a run with no roles. If the problem may have a checker, outputs are not compared.
+fn without_roles(problem: &Problem) -> Config {
+    let mut config: Config = Config::of(problem).unwrap_or_default();
+    let referee: String = text::read(&problem.referee).unwrap_or_default();
+    config.several_answers |= config.checker.is_some() || referee.contains("checker");
+    config
 }
 
 /// The roles that a referee fills. One that cannot say counts for all, and fails on the first case.
@@ -201,7 +202,7 @@ impl ReleaseBuild {
     pub fn executable(&self, setup: &Setup) -> Ruling<PathBuf> {
         let tested: &Program = &setup.program;
         let build = |profile: Profile| {
-            self.project.cargo(profile).with_stack(tested.stack_bytes).solution(&self.problem)?
+            self.project.cargo(profile).with_stack(tested.stack_bytes).solution(&self.problem)
         };
         let build_once = || {
             progress::report("waiting for a build without overflow checks, to time it");

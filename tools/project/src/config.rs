@@ -143,7 +143,7 @@ impl Config {
             [0xEF, 0xBB, 0xBF, ..] => marked.into(),
             _ => text.into(),
         };
-        crate::write_whole(&path, bytes)
+        crate::write_whole(&path.canonicalize().unwrap_or(path), bytes)
     }
 
     pub fn limits(&self) -> Limits {

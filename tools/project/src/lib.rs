@@ -31,7 +31,7 @@ pub use platform::{is_plain_file_name, stack_link_arg};
 pub use project::{Problem, Project, library_of};
 pub use reads::files_named_in;
 pub use samples::Case;
-pub use scratch::{Scratch, draft_in, lock, write_whole};
+pub use scratch::{Scratch, draft_in, lock, try_lock, write_whole};
 pub use site::{DEFAULT_STACK_BYTES, Edition, Site};
 pub use snapshot::Snapshot;
 pub use verdict::{Fault, Ruling, Verdict, bad_case, wrong};

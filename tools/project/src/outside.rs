@@ -25,9 +25,9 @@ pub enum Invocation {
 }
 
 impl Project {
-    /// Builds a program, unless it was built from the same sources. A fault has the compiler's errors.
+    /// Builds a program, unless it was built from the same sources. A [`Fault`] has the compiler's errors.
     /// One in Rust links the crates of the tested build, which no `panic` or `lto` of the user's changes.
-    pub fn build_program(&self, source: &Path, stack_bytes: u64) -> Result<Ruling<Invocation>> {
+    pub fn build_program(&self, source: &Path, stack_bytes: u64) -> Result<Invocation> {
         ensure!(source.is_file(), "there is no file {}", source.display());
         let source: PathBuf = std::path::absolute(source)?;
         let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
@@ -41,26 +41,24 @@ impl Project {
                 let script: &str = source.to_str().context("its path is not Unicode")?;
                 // -B keeps `__pycache__` out of the samples folder.
                 let arguments = ["-B", "-X", "utf8", script].map(str::to_owned);
-                return Ok(Ok(Invocation::Given(python(&self.work_folder())?, arguments.into())));
+                return Ok(Invocation::Given(python(&self.work_folder())?, arguments.into()));
             }
             Some(extension @ ("c" | "cpp" | "cc")) => gcc(extension == "c", &file, &home, &built),
-            Some("rs") => match self.cargo(Profile::Tested).with_stack(stack_bytes).library()? {
-                Ok(libraries) => self.rustc(&libraries, &file, &home),
-                Err(fault) => return Ok(Err(fault)),
-            },
-            _ if platform::is_executable(&source) => {
-                return Ok(Ok(Invocation::Given(source, Vec::new())));
+            Some("rs") => {
+                let libraries = self.cargo(Profile::Tested).with_stack(stack_bytes).library()?;
+                self.rustc(&libraries, &file, &home)
             }
+            _ if platform::is_executable(&source) => return Ok(Invocation::Given(source, vec![])),
             _ => bail!(
                 "{} is not a .rs, .c, .cpp, .cc or .py file, or an executable",
                 source.display()
             ),
         };
         let _turn = scratch::lock(&home.join("lock"))?;
-        Ok(self.compile(&source, compiler, &built)?.map(|()| Invocation::Built(built)))
+        self.compile(&source, compiler, &built).map(|()| Invocation::Built(built))
     }
 
-    fn compile(&self, source: &Path, compiler: Compiler, built: &Path) -> Result<Ruling> {
+    fn compile(&self, source: &Path, compiler: Compiler, built: &Path) -> Result<()> {
         let Compiler { mut command, advice, library_times } = compiler;
         let folder: &Path = source.parent().unwrap_or(source);
         command.current_dir(folder);
@@ -88,7 +86,9 @@ impl Project {
             read.extend(files_named_in(&lines.join("\n"), folder));
             Ok((Err(Fault::new(Verdict::CompileError, lines.join("\n"))), read))
         };
-        self.reading(source, attempt)
+        // What a build that failed has read counts too.
+        let compiles: Ruling = self.reading(source, attempt)?;
+        Ok(compiles?)
     }
 
     /// Gives a lone file the crates and features that a solution has.

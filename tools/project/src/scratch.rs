@@ -19,15 +19,12 @@ impl Scratch {
         loop {
             number += 1;
             let path: PathBuf = work_folder.join("scratch").join(number.to_string());
-            let lock: File = open(&path.with_extension("lock"))?;
-            match lock.try_lock() {
-                Err(TryLockError::WouldBlock) => continue,
-                // Windows keeps the folder of a compiler that has outlived its command.
-                Ok(()) if path.exists() && fs::remove_dir_all(&path).is_err() => continue,
-                locked => locked.map_err(io::Error::from).and_then(|()| empty(&path)),
+            let Some(lock) = try_lock(&path.with_extension("lock"))? else { continue };
+            // Windows keeps the folder of a compiler that has outlived its command.
+            if !path.exists() || fs::remove_dir_all(&path).is_ok() {
+                empty(&path)?;
+                return Ok(Self { path, _lock: lock });
             }
-            .with_context(|| format!("cannot use {}", path.display()))?;
-            return Ok(Self { path, _lock: lock });
         }
     }
 
@@ -38,8 +35,7 @@ impl Scratch {
     /// A folder inside, with nothing in it.
     pub fn fresh(&self, name: &str) -> Result<PathBuf> {
         let path: PathBuf = self.path.join(name);
-        empty(&path).with_context(|| format!("cannot use {}", path.display()))?;
-        Ok(path)
+        empty(&path).map(|()| path)
     }
 
     /// A copy of a built program, which no later build replaces.
@@ -82,15 +78,24 @@ pub fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
+/// Takes a lock, unless another process holds it.
+pub fn try_lock(path: &Path) -> Result<Option<File>> {
+    let file: File = open(path)?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        locked => locked.map(|()| Some(file)).context(format!("cannot lock {}", path.display())),
+    }
+}
+
 fn open(path: &Path) -> Result<File> {
     fs::create_dir_all(path.parent().unwrap_or(path))
         .and_then(|()| File::options().create(true).write(true).truncate(false).open(path))
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn empty(folder: &Path) -> io::Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    fs::create_dir(folder)
+fn empty(folder: &Path) -> Result<()> {
+    let removed = if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) };
+    removed
+        .and_then(|()| fs::create_dir(folder))
+        .context(format!("cannot use {}", folder.display()))
 }

@@ -1,5 +1,6 @@
 //! What building or judging comes to.
 
+use anyhow::Error;
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 
@@ -33,7 +34,7 @@ impl Display for Verdict {
     }
 }
 
-/// Why a case did not pass.
+/// Why a case did not pass. As an error, it is the verdict on a program that does not compile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fault {
     pub verdict: Verdict,
@@ -55,15 +56,26 @@ impl Fault {
     }
 
     /// Turns a compile error into the failure of the role whose program has it.
-    pub fn in_build_of(self, role: impl Display) -> Self {
-        Self::of_role(role, format!("it does not compile\n{}", self.reason))
+    pub fn in_build_of(role: impl Display, error: Error) -> Error {
+        match error.downcast::<Self>() {
+            Ok(fault) => Self::of_role(role, format!("it does not compile\n{fault}")).into(),
+            Err(error) => error.context(format!("the {role}")),
+        }
     }
 }
 
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for Fault {}
+
 /// A full disk or the like says nothing about the solution.
-impl From<anyhow::Error> for Fault {
-    fn from(error: anyhow::Error) -> Self {
-        Self::of_role("judge", format!("{error:#}"))
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::of_role("judge", format!("{error:#}")))
     }
 }
 

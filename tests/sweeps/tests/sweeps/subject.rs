@@ -28,8 +28,7 @@ impl Subject {
         let project = &CRATES.project;
         let problem = project.problem(name).unwrap();
         let purpose = Purpose::Test(Profile::Debug);
-        let setup =
-            Setup::prepare(project, &problem, &purpose, Site::codeforces()).unwrap().unwrap();
+        let setup = Setup::prepare(project, &problem, &purpose, Site::codeforces()).unwrap();
         Self { problem, program: setup.program.clone(), setup, _folder: None }
     }
 

@@ -9,7 +9,7 @@ use crate::syntax::Origin;
 use crate::{Bundle, Crates};
 use anyhow::Result;
 use cargo_metadata::Artifact;
-use cf_project::{Profile, text, toolchain};
+use cf_project::{Fault, Profile, text, toolchain};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -30,8 +30,9 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
     }
     // A library's macro brings its debug code into the solution.
     ids.insert(CrateId::Solution);
-    let Ok(libraries) = crates.project.cargo(Profile::Tested).library()? else {
-        return Ok(Vec::new());
+    let libraries: Vec<Artifact> = match crates.project.cargo(Profile::Tested).library() {
+        Err(error) if error.is::<Fault>() => return Ok(Vec::new()),
+        built => built?,
     };
     let mut tested = Variables::new();
     for id in ids {

@@ -3,7 +3,7 @@
 use super::MachineFault;
 use crate::assembly::Assembly;
 use crate::crates::{Crate, CrateId};
-use anyhow::{Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use cf_project::{Fault, Profile, toolchain};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,9 +29,11 @@ pub fn build(assembly: &Assembly) -> Result<Vec<String>> {
     let mut arguments: BTreeSet<String> = BTreeSet::new();
     // cargo cannot be asked for a member of the workspace and for another crate at once.
     for (name, krate) in wanted {
-        let built = cargo.dependency(&krate.package).map_err(MachineFault::of)?;
-        let broken = |fault: Fault| anyhow!("cannot build `{}`:\n{}", krate.name, fault.reason);
-        for library in built.map_err(broken)? {
+        let broken = |error: Error| match error.is::<Fault>() {
+            true => anyhow!("cannot build `{}`:\n{error}", krate.name),
+            false => MachineFault::of(error).into(),
+        };
+        for library in cargo.dependency(&krate.package).map_err(broken)? {
             let name: Option<&str> = (library.package_id == krate.package.id).then_some(&name);
             arguments.extend(toolchain::link_arguments(&library, name));
         }

@@ -8,10 +8,10 @@ use crate::status::Status;
 use crate::verdicts::Tally;
 use anyhow::{Result, bail, ensure};
 use cf_bundler::MachineFault;
-use cf_judge::{CaseResult, Judge};
+use cf_judge::{CaseResult, Judge, Purpose, Setup};
 use cf_project::samples::{self, Sample};
 use cf_project::text::clip;
-use cf_project::{Case, Config, Fault, Problem, Project, Ruling, Site, Verdict};
+use cf_project::{Case, Config, Fault, Problem, Project, Site, Verdict};
 use std::path::Path;
 
 /// Run a problem's samples, and give each a verdict
@@ -49,9 +49,13 @@ pub fn run(options: &Options) -> Result<Status> {
     );
     let mut tally = Tally::default();
     for problem in &problems {
-        if let Err(error) = judge_problem(&project, problem, options, &mut tally) {
-            display::error(&error, Status::Unusable);
-            tally.broken += 1;
+        let Err(error) = judge_problem(&project, problem, options, &mut tally) else { continue };
+        match explain::build_failure(problem, error) {
+            Ok(verdict) => tally.verdicts.push(verdict),
+            Err(error) => {
+                display::error(&error, Status::Unusable);
+                tally.broken += 1;
+            }
         }
     }
     tally.summary().inspect(|summary| say(summary));
@@ -70,15 +74,9 @@ fn judge_problem(
         true => options.flags.site(Some(problem))?,
         false => Config::read(&problem.samples)?.site().unwrap_or(Site::codeforces()),
     };
-    let Some(setup) = judging::build(project, problem, site, tally)? else { return Ok(()) };
+    let setup: Setup = judging::build(project, problem, &Purpose::Samples, site)?;
     let compiled = options.bundle.then(|| compile_paste(project, problem, &options.flags, site));
-    let compiled: Option<Compiled> = match compiled.transpose()?.transpose() {
-        Ok(compiled) => compiled,
-        Err(fault) => {
-            tally.verdicts.push(explain::build_failure(problem, &fault));
-            return Ok(());
-        }
-    };
+    let compiled: Option<Compiled> = compiled.transpose()?;
 
     let mut tested: Judge = setup.judge();
     let mut paste: Option<Judge> = (compiled.as_ref())
@@ -105,7 +103,7 @@ fn compile_paste(
     problem: &Problem,
     flags: &Flags,
     site: &'static Site,
-) -> Result<Ruling<Compiled>> {
+) -> Result<Compiled> {
     let Draft { crates, bundle } =
         Draft::of(project.clone(), problem.solution()?, Some(problem), flags, site)?;
     let compiled: Result<Compiled> = bundle.and_then(|bundle| {
@@ -116,10 +114,10 @@ fn compile_paste(
         ensure!(objections.is_empty(), "{}", objections.join("\n"));
         Ok(compiled)
     });
-    match compiled {
-        Err(error) if error.is::<MachineFault>() => Err(error),
-        other => Ok(other.map_err(|error| Fault::new(Verdict::CompileError, format!("{error:#}")))),
-    }
+    compiled.map_err(|error| match error.is::<MachineFault>() {
+        true => error,
+        false => Fault::new(Verdict::CompileError, format!("{error:#}")).into(),
+    })
 }
 
 /// The samples or files that the names mean. With no names, all the samples.

@@ -3,7 +3,7 @@
 use crate::display;
 use crate::status::Status;
 use anyhow::{Context, Result};
-use cf_project::{Config, Problem, Profile, Project, Site};
+use cf_project::{Config, Fault, Problem, Profile, Project, Site};
 
 /// Run a solution on the terminal's own input and output, optimised and with no limits
 #[derive(clap::Args)]
@@ -23,13 +23,14 @@ pub fn run(options: &Options) -> Result<Status> {
     let config: Config = Config::read(&problem.samples).unwrap_or_default();
     let site: &Site = config.site().unwrap_or(Site::codeforces());
     let stack: u64 = site.stack_bytes(config.limits().memory_bytes);
-    match project.cargo(Profile::Release).with_stack(stack).solution(&problem)? {
+    match project.cargo(Profile::Release).with_stack(stack).solution(&problem) {
         Ok(built) => {
             let status = cf_judge::run_in_place(&built.executable, stack, &project.work_folder());
             std::process::exit(status.with_context(|| format!("cannot run {name}"))?)
         }
-        Err(fault) => {
-            display::tell(format!("{name}  {}\n{}", display::verdict(fault.verdict), fault.reason));
+        Err(error) => {
+            let fault: Fault = error.downcast()?;
+            display::tell(format!("{name}  {}\n{fault}", display::verdict(fault.verdict)));
             Ok(fault.verdict.into())
         }
     }

@@ -4,9 +4,9 @@ use super::bundle::{self, Made, Options};
 use crate::display::{self, say};
 use crate::paste::Paste;
 use crate::status::Status;
-use crate::submit::{End, HOW_TO_GET, Offer, Target};
+use crate::submit::{End, HOW_TO_GET, Offer, Pages};
 use anyhow::{Context, Result};
-use cf_project::{Config, Problem, Project, Site, Snapshot};
+use cf_project::{Config, Problem, Project, Site, Snapshot, text};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
@@ -51,19 +51,14 @@ pub fn offer(
     let site: &Site = Site::named(&paste.site).unwrap_or(Site::codeforces());
     let by_hand =
         |page: &str| format!("submit {path} as Rust {} by hand, at {page}", paste.edition);
-    let pages = match Target::of(url.as_deref(), site) {
-        Target::Extension(pages) => pages,
-        Target::ByHand { page } => {
-            let cause: &str = match page {
-                Some(_) => "the cph-submit extension cannot submit to that link",
-                None => "there is no url in problem.toml",
-            };
-            say(format!(
-                "not offered, as {cause}; {}",
-                by_hand(page.as_deref().unwrap_or(site.name))
-            ));
-            return Ok(None);
-        }
+    let Some(url) = url.as_deref().map(str::trim).filter(|url| !url.is_empty()) else {
+        say(format!("not offered, as there is no url in problem.toml; {}", by_hand(site.name)));
+        return Ok(None);
+    };
+    let Some(pages) = Pages::of(url, site) else {
+        let cause: &str = "the cph-submit extension cannot submit to that link";
+        say(format!("not offered, as {cause}; {}", by_hand(&text::visible(url))));
+        return Ok(None);
     };
     let (own_name, by_hand) = (name.to_owned(), by_hand(&pages.submit));
     let fallback: String = format!("not offered; {by_hand}");

@@ -115,7 +115,7 @@ impl Comparison<'_> {
             examine(&mut self.judge(program, machine), case).ok()
         };
         let cargo = self.project.cargo(Profile::Release).with_stack(self.setup.program.stack_bytes);
-        let without_checks = || Some(cargo.solution(self.problem).ok()?.ok()?.executable);
+        let without_checks = || Some(cargo.solution(self.problem).ok()?.executable);
         let release: Option<PathBuf> = if tested.passed() { None } else { without_checks() };
         let unchecked = release.and_then(|program| run_on(&program, Machine::LOCAL));
         let is_like_cargo = |run: &CaseResult| {

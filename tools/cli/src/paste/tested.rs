@@ -1,18 +1,18 @@
 //! What the tested build makes of the samples. What would check a solution may be missing or broken:
-//! that is said, and does not keep a paste back.
+//! that is said, and the samples still run if they can.
 
 use super::{Reason, Request};
 use crate::display::{self, say};
 use crate::explain;
 use crate::judging::{self, Judged, Run, Show};
 use crate::verdicts::Tally;
-use anyhow::Result;
-use cf_judge::{Judge, Setup};
-use cf_project::{Problem, Profile, Project, Site, Verdict, samples};
+use anyhow::{Error, Result};
+use cf_judge::{Judge, Purpose, Setup};
+use cf_project::{Config, Fault, Problem, Project, Site, Verdict, samples};
 
 #[derive(Default)]
 pub struct Tested {
-    /// There is none if the solution does not compile, or if its settings or roles are broken.
+    /// There is none if the solution does not compile, or if what it needs to run is broken.
     pub setup: Option<Setup>,
     /// The samples that say something of the solution.
     pub runs: Vec<Run>,
@@ -28,19 +28,24 @@ impl Tested {
         site: &'static Site,
         request: &Request,
     ) -> Result<Self> {
-        let mut tally = Tally::default();
-        let setup: Option<Setup> = match judging::build(project, problem, site, &mut tally) {
-            Ok(setup) => setup,
-            Err(error) => {
+        let (mut tested, mut tally) = (Self::default(), Tally::default());
+        let build = |purpose: Purpose| judging::build(project, problem, &purpose, site);
+        let built: Result<Option<Setup>> = match build(Purpose::Samples) {
+            Err(error) if !is_compile_error(&error) => {
+                match explain::build_failure(problem, error) {
+                    Ok(verdict) => tally.verdicts.push(verdict),
+                    Err(error) => display::warn(format!("{error:#}")),
+                }
                 // If the error was the solution's own, it comes again.
-                let fault = project.cargo(Profile::Tested).solution(problem)?.err();
-                display::warn(format!("the samples were not run: {error:#}"));
-                tally.verdicts.extend(fault.map(|fault| explain::build_failure(problem, &fault)));
-                None
+                build(Purpose::Alone).map(|setup| runs_alone(problem).then_some(setup))
             }
+            built => built.map(Some),
         };
-        let has_compile_error: bool = tally.verdicts.contains(&Verdict::CompileError);
-        let mut tested = Self { setup, has_compile_error, ..Self::default() };
+        match built {
+            Ok(setup) => tested.setup = setup,
+            Err(error) => tally.verdicts.push(explain::build_failure(problem, error)?),
+        }
+        tested.has_compile_error = tally.verdicts.contains(&Verdict::CompileError);
         tested.run_samples(problem, request, &mut tally);
         if request.show != Show::Failures {
             tally.summary().inspect(|summary| say(summary));
@@ -77,4 +82,14 @@ impl Tested {
         self.runs.retain(|run| run.result.verdict() != Verdict::RefereeFailed);
         self.not_run = (samples.len() + strays.len() - self.runs.len()) as u64;
     }
+}
+
+fn is_compile_error(error: &Error) -> bool {
+    error.downcast_ref::<Fault>().is_some_and(|fault| fault.verdict == Verdict::CompileError)
+}
+
+/// Whether the samples are inputs for one plain run, under settings that are known.
+fn runs_alone(problem: &Problem) -> bool {
+    Config::read(&problem.samples).is_ok_and(|config| config.runs.is_none())
+        && !samples::are_played(problem)
 }

@@ -1,13 +1,8 @@
 //! The links that the extension knows. For any other it would click Submit on the wrong page.
 
-use cf_project::{Site, text};
+use cf_project::Site;
 
 const HOME: &str = "https://codeforces.com/";
-
-pub enum Target {
-    Extension(Pages),
-    ByHand { page: Option<String> },
-}
 
 /// A problem's two pages on codeforces.com.
 pub struct Pages {
@@ -15,19 +10,10 @@ pub struct Pages {
     pub submit: String,
 }
 
-impl Target {
-    pub fn of(url: Option<&str>, site: &Site) -> Self {
-        let url: Option<&str> = url.map(str::trim).filter(|url| !url.is_empty());
-        match url.filter(|_| site == Site::codeforces()).and_then(Pages::parse) {
-            Some(pages) => Self::Extension(pages),
-            None => Self::ByHand { page: url.map(text::visible) },
-        }
-    }
-}
-
 impl Pages {
-    fn parse(url: &str) -> Option<Self> {
-        Site::of_url(url).filter(|site| *site == Site::codeforces())?;
+    /// There are none unless the link is to Codeforces, and the paste is made for it.
+    pub fn of(url: &str, judge: &Site) -> Option<Self> {
+        Site::of_url(url).filter(|&site| site == Site::codeforces() && site == judge)?;
         let parts: Vec<&str> = cf_project::path_of(url);
         let (letter, path) = parts.split_last()?;
         let (letter, folder): (String, String) = (letter.to_uppercase(), path.join("/"));
@@ -54,9 +40,9 @@ impl Pages {
 
 #[test]
 fn only_a_link_that_the_extension_knows_is_offered() {
-    let pages = |url: &str, judge| match Target::of(Some(url), Site::named(judge).unwrap()) {
-        Target::Extension(pages) => format!("{} {}", pages.problem, pages.submit),
-        Target::ByHand { page } => page.unwrap(),
+    let pages = |url: &str, judge| {
+        let pages = Pages::of(url, Site::named(judge).unwrap());
+        pages.map(|pages| format!("{} {}", pages.problem, pages.submit))
     };
     let edu = "edu/course/2/lesson/4/1/practice/contest/9";
     for (folder, submit) in [
@@ -69,12 +55,12 @@ fn only_a_link_that_the_extension_knows_is_offered() {
         ("problemsets/acmsguru/problem/9", "problemsets/acmsguru/submit/9/C1"),
     ] {
         let url = format!("http://m1.codeforces.net/{folder}/c1/?locale=ru");
-        assert_eq!(pages(&url, "codeforces"), format!("{HOME}{folder}/C1 {HOME}{submit}"));
-        assert_eq!(pages(&url, "atcoder"), url);
+        assert_eq!(pages(&url, "codeforces").unwrap(), format!("{HOME}{folder}/C1 {HOME}{submit}"));
+        assert_eq!(pages(&url, "atcoder"), None);
     }
     for path in ["9", "9/problems", "9/problem/0", "9/problem/..", "x/problem/A"] {
         let url = format!("https://codeforces.com/contest/{path}");
-        assert_eq!(pages(&url, "codeforces"), url);
+        assert_eq!(pages(&url, "codeforces"), None);
     }
-    assert_eq!(pages("\x1b.test/gym/9/problem/A", "codeforces"), r"\u{1b}.test/gym/9/problem/A");
+    assert_eq!(pages("judge.test/gym/9/problem/A", "codeforces"), None);
 }

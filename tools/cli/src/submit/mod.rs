@@ -3,7 +3,7 @@
 
 mod link;
 
-pub use link::{Pages, Target};
+pub use link::Pages;
 
 use crate::companion::http::{Connection, Listener, Refusal, Request, refuse};
 use crate::paste::Paste;

@@ -170,6 +170,23 @@ fn nothing_overrides_a_paste_that_is_another_program() {
 }
 
 #[test]
+fn a_referee_that_does_not_compile_hides_no_failed_sample() {
+    let project = Scratch::new("half-written");
+    for name in ["wrong-anyway", "right-anyway", "other-answer", "crash-anyway"] {
+        let role = if name.starts_with(['o', 'c']) { "checker" } else { "brute-force" };
+        project.run(&format!("new-problem {name} --referee {role}")).expect(0, &[]);
+        let referee = format!("tests/referees/{name}.rs");
+        project.write(&referee, &(project.read(&referee) + "fn unfinished( {"));
+    }
+    project.assert_held_back("wrong-anyway", &printing("2"), "", &["WA on 1.in"]);
+    project.assert_ready("right-anyway", &printing("1"), "");
+    let ran = project.bundle_new("other-answer", &printing("2"), "");
+    assert_last_line(ran.expect(0, &["does not compile"]), "ready to paste", &["(unchecked"]);
+    let crash = "fn main() { std::process::exit(3) }";
+    project.assert_held_back("crash-anyway", crash, "", &["RE on 1.in"]);
+}
+
+#[test]
 fn a_paste_that_nothing_could_check_is_ready_and_called_unchecked() {
     let project = Scratch::new("uncheckable");
     for (name, settings) in [

@@ -3,7 +3,7 @@
 mod rebuild;
 mod reply;
 
-use crate::{DEFAULT_STACK_BYTES, Problem, Project, Ruling, library_of, scratch, toolchain};
+use crate::{DEFAULT_STACK_BYTES, Fault, Problem, Project, library_of, scratch, toolchain};
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, Package};
 use reply::Reply;
@@ -44,7 +44,8 @@ pub struct Compiled {
     pub warnings: Vec<String>,
 }
 
-/// Cargo in one profile, made to go by what files hold and not by their times.
+/// Cargo in one profile, made to go by what files hold and not by their times. Code that does not
+/// compile gives a [`Fault`] as the error.
 #[derive(Clone, Copy)]
 pub struct Cargo<'a> {
     project: &'a Project,
@@ -79,11 +80,11 @@ impl Cargo<'_> {
         Self { stack_bytes: (bytes != DEFAULT_STACK_BYTES).then_some(bytes), ..self }
     }
 
-    pub fn solution(self, problem: &Problem) -> Result<Ruling<Compiled>> {
+    pub fn solution(self, problem: &Problem) -> Result<Compiled> {
         self.executable("--bin", &problem.name, problem.solution()?)
     }
 
-    pub fn referee(self, problem: &Problem) -> Result<Option<Ruling<PathBuf>>> {
+    pub fn referee(self, problem: &Problem) -> Result<Option<PathBuf>> {
         if !problem.referee.exists() {
             return Ok(None);
         }
@@ -91,18 +92,18 @@ impl Cargo<'_> {
             let lines = problem.referee_registration();
             format!("the referee is not registered; add this to Cargo.toml:\n{}", lines.trim_end())
         })?;
-        let built: Ruling<Compiled> = self.executable("--example", example, &problem.referee)?;
-        Ok(Some(built.map(|built| built.executable).map_err(|f| f.in_build_of("referee"))))
+        let built: Result<Compiled> = self.executable("--example", example, &problem.referee);
+        Ok(Some(built.map_err(|error| Fault::in_build_of("referee", error))?.executable))
     }
 
     /// Builds the crates that any referee needs.
     pub fn prepare_referees(self) -> Result<()> {
         let _turn = self.wait_for_turn()?;
-        self.run(&["test", "--lib", "--no-run"])?.ruling().map(drop)
+        self.run(&["test", "--lib", "--no-run"])?.success().map(drop)
     }
 
     /// Builds the project's library, and lists it with all that it depends on.
-    pub fn library(self) -> Result<Ruling<Vec<Artifact>>> {
+    pub fn library(self) -> Result<Vec<Artifact>> {
         // Without a library, a binary has cargo build the dependencies. It need not compile itself.
         let has_library: bool = library_of(&self.project.package).is_some();
         let binary =
@@ -112,24 +113,20 @@ impl Cargo<'_> {
         let is_binarys_fault: bool = reply.failed_targets().iter().any(|target| target.is_bin());
         reply.failure.take_if(|_| is_binarys_fault);
         reply.artifacts.retain(|artifact| !artifact.target.is_bin());
-        Ok(reply.ruling()?.map(|()| reply.artifacts))
+        Ok(reply.success()?.artifacts)
     }
 
     /// Does the same for a crate that the project depends on.
-    pub fn dependency(self, package: &Package) -> Result<Ruling<Vec<Artifact>>> {
+    pub fn dependency(self, package: &Package) -> Result<Vec<Artifact>> {
         let _turn = self.wait_for_turn()?;
-        let reply: Reply = self.run(&["build", "--lib", "--package", &package.id.repr])?;
-        Ok(reply.ruling()?.map(|()| reply.artifacts))
+        Ok(self.run(&["build", "--lib", "--package", &package.id.repr])?.success()?.artifacts)
     }
 
-    fn executable(self, kind: &str, name: &str, root: &Path) -> Result<Ruling<Compiled>> {
-        let reply: Reply = self.build(&["build", kind, name], root)?;
-        if let Err(fault) = reply.ruling()? {
-            return Ok(Err(fault));
-        }
+    fn executable(self, kind: &str, name: &str, root: &Path) -> Result<Compiled> {
+        let reply: Reply = self.build(&["build", kind, name], root)?.success()?;
         let executable = reply.artifacts.iter().find_map(|artifact| artifact.executable.clone());
         let executable = executable.with_context(|| format!("cargo did not build {name}"))?;
-        Ok(Ok(Compiled { executable: executable.into(), warnings: reply.warnings(root) }))
+        Ok(Compiled { executable: executable.into(), warnings: reply.warnings(root) })
     }
 
     /// Runs a cargo command in this project and profile.

@@ -1,7 +1,7 @@
 //! What `cargo build` answers, cut down to what a contestant needs.
 
 use crate::text::clip;
-use crate::{Fault, Ruling, Verdict, toolchain};
+use crate::{Fault, Verdict, toolchain};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, CompilerMessage, Message, Target};
@@ -47,11 +47,11 @@ impl Reply {
         Ok(reply)
     }
 
-    /// Whether the code compiles. A failure that is not the code's is an error.
-    pub fn ruling(&self) -> Result<Ruling> {
-        let Some(failure) = &self.failure else { return Ok(Ok(())) };
+    /// The error is a [`Fault`] if the code does not compile.
+    pub fn success(self) -> Result<Self> {
+        let Some(failure) = &self.failure else { return Ok(self) };
         ensure!(!self.failed_targets().is_empty(), "`{}` failed:\n{failure}", self.command);
-        Ok(Err(Fault::new(Verdict::CompileError, failure)))
+        Err(Fault::new(Verdict::CompileError, failure).into())
     }
 
     pub fn failed_targets(&self) -> HashSet<&Target> {

@@ -132,6 +132,13 @@ pub fn with_strays(problem: &Problem) -> Result<(Vec<Sample>, Vec<String>)> {
     Ok((samples, strays))
 }
 
+/// Whether a problem's cases are its interactor's secrets.
+pub fn are_played(problem: &Problem) -> bool {
+    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    let has_secret: bool = entries(&problem.samples).iter().any(|file| has(file, "secret"));
+    config.kind.is_some() || config.interactor.is_some() || has_secret
+}
+
 /// What matters in a samples folder. Notes and an editor's leftovers do not.
 enum Entry {
     Input,

@@ -8,7 +8,7 @@ use crate::commands::{self, submit};
 use crate::display::{self, say};
 use crate::scaffold::{self, RefereeKind};
 use anyhow::{Context, Result};
-use cf_project::{Config, Problem, Snapshot};
+use cf_project::{Config, Problem, Snapshot, samples};
 use std::path::PathBuf;
 
 impl Round {
@@ -138,5 +138,5 @@ fn lacks_generator(problem: &Problem) -> bool {
     let has_none = |config: Config| config.generator.is_none();
     Config::read(&problem.samples).is_ok_and(has_none)
         && !problem.referee.exists()
-        && !typed::is_played(problem)
+        && !samples::are_played(problem)
 }

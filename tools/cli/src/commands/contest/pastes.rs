@@ -4,10 +4,10 @@
 use crate::clipboard;
 use crate::display::{self, say};
 use crate::paste::{Outcome, Paste, Reason};
-use anyhow::{Context, Result, bail};
-use cf_project::{Project, write_whole};
+use anyhow::{Context, Result};
+use cf_project::{Project, try_lock, write_whole};
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -148,16 +148,8 @@ impl Pastes {
 }
 
 fn claim(folder: &Path) -> Result<File> {
-    let path: PathBuf = folder.join(CLAIM_FILE);
-    let file: File = fs::create_dir_all(folder)
-        .and_then(|()| File::options().create(true).append(true).read(true).open(&path))
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            bail!("another `cargo contest` is running in this project")
-        }
-        locked => Ok(locked.map(|()| file)?),
-    }
+    try_lock(&folder.join(CLAIM_FILE))?
+        .context("another `cargo contest` is running in this project")
 }
 
 fn remove(path: &Path) {

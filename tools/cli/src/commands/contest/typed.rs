@@ -5,8 +5,8 @@ use super::protocol::Task;
 use crate::display::{self, say};
 use crate::platform;
 use anyhow::{Result, ensure};
-use cf_project::samples::{self, Sample, TYPED_PREFIX};
-use cf_project::{Case, Config, Problem};
+use cf_project::samples::{self, TYPED_PREFIX};
+use cf_project::{Case, Problem};
 use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
@@ -105,7 +105,7 @@ pub struct TypedCase {
 
 impl TypedCase {
     pub fn start(problem: Problem) -> Self {
-        let is_secret: bool = is_played(&problem);
+        let is_secret: bool = samples::are_played(&problem);
         let what: &str = if is_secret { "the interactor's secret" } else { "the input" };
         say(format!("type {what} for {}, and then a line with a dot", problem.name));
         Self { problem, is_secret, input: None, text: String::new(), has_cut_line: false }
@@ -147,12 +147,4 @@ impl TypedCase {
         say(format!("saved as {}", names.collect::<Vec<String>>().join(" and ")));
         Ok(())
     }
-}
-
-/// Whether a problem's cases are its interactor's secrets.
-pub fn is_played(problem: &Problem) -> bool {
-    let is_secret = |sample: &Sample| matches!(sample.read(), Ok(Case::Secret(_)));
-    let config: Config = Config::read(&problem.samples).unwrap_or_default();
-    (config.kind.is_some() || config.interactor.is_some())
-        || samples::with_strays(problem).is_ok_and(|(all, _)| all.iter().any(is_secret))
 }

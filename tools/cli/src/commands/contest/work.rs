@@ -6,9 +6,9 @@ use crate::display;
 use crate::judging::Show;
 use crate::paste::{self, Flags, Outcome, Reason, Request};
 use crate::status::Status;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 use cf_bundler::Crates;
-use cf_project::{Fault, Problem, Profile, Project, Snapshot, files_named_in};
+use cf_project::{Problem, Profile, Project, Snapshot, files_named_in};
 use std::{env, io};
 
 pub fn work() -> Result<Status> {
@@ -58,8 +58,8 @@ fn carry_out(project: &Project, Order { task, problem }: &Order) -> Result<Optio
 }
 
 fn build_libraries(project: &Project, task: Task) -> Result<()> {
-    let broken = |fault: Fault| anyhow!("the library does not build\n{}", fault.reason);
-    project.cargo(Profile::Tested).library()?.map_err(broken)?;
+    let broken = |error: Error| anyhow!("the library does not build\n{error:#}");
+    project.cargo(Profile::Tested).library().map_err(broken)?;
     send(&Message::Read(project.files_read()));
     if task == Task::WarmUp {
         // This fetches any crate that only a paste needs.

@@ -5,8 +5,8 @@ mod failure;
 mod progress;
 
 use crate::display::{self, say};
-use crate::explain;
 use crate::status::Status;
+use crate::{explain, judging};
 use anyhow::{Result, ensure};
 use cf_judge::stress::{JudgedCase, StressTest};
 use cf_judge::{Purpose, Role, Setup, Usage};
@@ -79,17 +79,16 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     let other: Option<Problem> = against.as_ref().and_then(|source| project.problem_at(source));
     let purpose = if options.large { Purpose::Limits } else { Purpose::Stress { against } };
     let site = Config::read(&problem.samples)?.site()?;
-    let mut setup: Setup = match Setup::prepare(project, problem, &purpose, site)? {
+    let mut setup: Setup = match judging::build(project, problem, &purpose, site) {
         Ok(setup) => setup,
-        Err(fault) => return Ok(explain::build_failure(problem, &fault).into()),
+        Err(error) => return Ok(explain::build_failure(problem, error)?.into()),
     };
-    setup.warnings.iter().for_each(display::warn);
 
     let owner: Option<Problem> = other.filter(|_| !setup.has(Role::Generator));
     if let Some(owner) = &owner
-        && let Err(fault) = setup.borrow_generator(project, owner)?
+        && let Err(error) = setup.borrow_generator(project, owner)
     {
-        return Ok(explain::build_failure(owner, &fault).into());
+        return Ok(explain::build_failure(owner, error)?.into());
     }
     let has_generator: bool = setup.has(Role::Generator);
     ensure!(
