@@ -28,6 +28,7 @@ pub fn before_printing() {
 pub struct Reading(MutexGuard<'static, Words>);
 
 impl Reading {
+    #[track_caller]
     pub fn lock(words: &'static Mutex<Words>) -> Self {
         assert!(!IS_IN_DEBUG.get(), "an argument of `debug!` must not read: a paste skips it");
         assert!(

@@ -16,6 +16,15 @@
 //! let starts_in_a_wall = bits::is_set(&walls[0], 0);
 //! ```
 
+// What the modules below print keeps its place among what the solution prints.
+#[allow(unused_macros)]
+macro_rules! print { ($($text:tt)*) => { $crate::output::in_order(format_args!($($text)*), "") } }
+#[allow(unused_macros)]
+macro_rules! println {
+    () => { $crate::output::in_order(format_args!(""), "\n") };
+    ($($text:tt)*) => { $crate::output::in_order(format_args!($($text)*), "\n") };
+}
+
 pub mod bits;
 #[cfg(feature = "local")]
 mod checks;

@@ -50,6 +50,15 @@ pub fn print(values: fmt::Arguments, end: &str) {
     });
 }
 
+/// For the library's own modules. Until the solution uses the buffer, it may be printing with std.
+pub fn in_order(values: fmt::Arguments, end: &str) {
+    if super::words::FLUSH.get().is_some() {
+        print(values, end);
+    } else {
+        std::print!("{values}{end}");
+    }
+}
+
 /// Borrows `TEXT` for one piece at a time, since a value may itself print while it is formatted.
 struct Pieces;
 
@@ -83,6 +92,7 @@ fn send(text: &str) -> MutexGuard<'static, usize> {
     let stream: usize = *STREAM.get_or_init(|| unsafe {
         #[cfg(feature = "local")]
         crate::checks::flush_on_panic();
+        let _ = std::io::Write::flush(&mut std::io::stdout());
         #[cfg(windows)]
         _setmode(1, 0x8000);
         fdopen(1, [b'w', 0].as_ptr())

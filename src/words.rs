@@ -25,6 +25,7 @@ pub struct Words {
 }
 
 /// One `input!` locks once, as a lock for each word is slow.
+#[cfg_attr(feature = "local", track_caller)]
 pub fn lock() -> impl std::ops::DerefMut<Target = Words> {
     static WORDS: Mutex<Words> =
         Mutex::new(Words { stdin: None, text: String::new(), cursor: 0, line: 1 });

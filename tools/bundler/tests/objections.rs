@@ -83,6 +83,21 @@ fn what_is_newer_than_the_judges_rust_is_named() {
     }
     project.objects("cses", "fn main() { mine::sorted(&[]); }", &["src/lib.rs:2: ", "1.75"]);
     project.objects("cses", "fn main() {\n\nmine::sorted!([1]); }", &["a.rs:3: ", "1.75"]);
+    for (new, old) in [
+        ("let _ = [const { Vec::<u8>::new() }; 3];", "thread_local!(static A: u8 = const { 1 });"),
+        ("match 1 { 0..5 => {} _ => {} }", "match 1 { 0..=4 => {} 5.. => {} _ => {} }"),
+        ("let a = 1; let _ = &raw const a;", "let raw = 1; let _ = &raw;"),
+    ] {
+        project.objects("cses", &format!("fn main() {{\n{new} }}"), &["a.rs:2: ", "1.75"]);
+        project.passes("codeforces", &format!("fn main() {{ {new} }}"));
+        project.passes("cses", &format!("fn main() {{ {old} }}"));
+    }
+    let guard = "fn main() {\nmatch 1 { n if let Some(_) = Some(n) => {} _ => {} } }";
+    // An older compiler rejects it by itself.
+    if project.bundle(guard, &judge("codeforces")).compile(&project.root).is_ok() {
+        project.objects("codeforces", guard, &["a.rs:2: ", "1.89"]);
+    }
+    project.passes("cses", "fn main() { match 1 { 0 => if let 1 = 1 {} else {}, _ => {} } }");
 
     project.passes("codeforces", plain);
     project.passes("cses", "fn main() { mine::one(); }");
@@ -194,6 +209,11 @@ fn unix_functions_and_devices_count_if_they_are_reached() {
         &opening("", ".unwrap()"),
         &["a.rs:2: ", "Windows", "/dev/stdin"],
     );
+    project.objects("codeforces", &opening("", ".map(drop).unwrap_or_default()"), &["/dev/stdin"]);
+    let named =
+        "const OUT: &str = \"/proc/self/fd/1\"; fn main() { std::fs::write(OUT, []).unwrap() }";
+    project.objects("codeforces", named, &["/proc/self/fd/1"]);
+    project.passes("codeforces", &opening("if let Ok(_) =", " {}"));
     project.passes("codeforces", &opening("#[cfg(unix)]", ".unwrap()"));
     project.passes("codeforces", &opening("", ".ok()"));
 }
@@ -222,6 +242,8 @@ fn a_variable_whose_type_debug_code_decides_is_named() {
         ),
         ("(0..3).for_each(|i| { mine::log!(i); });", ["a.rs:2: ", "`i`"]),
         ("let r = 0.1; #[cfg(debug_assertions)] let _: f32 = r;", ["`r`", "f32 as tested, f64"]),
+        ("let iter = 1; mine::log!(iter);", ["a.rs:2: ", "`iter`"]),
+        ("let bit = |k: u32| 1 << k; mine::log!(bit(40));", ["a.rs:2: ", "a closure's result"]),
         ("mine::large();", ["src/lib.rs:3: ", "`big`"]),
         ("#[path = \"helper.rs\"] mod helper; helper::f();", ["helper.rs:2: ", "`inner`"]),
     ] {

@@ -7,6 +7,7 @@ mod display;
 mod explain;
 mod import;
 mod judging;
+mod large_failure;
 mod output;
 mod paste;
 mod platform;

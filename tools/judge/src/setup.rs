@@ -16,7 +16,7 @@ use std::thread;
 pub enum Purpose {
     /// Samples, for a command.
     Samples,
-    /// The same with no roles, since one of them is broken.
+    /// The same with no roles, since one of them or `problem.toml` is broken.
     Alone,
     /// Samples, for a test. Cargo has just built the project, in this profile.
     Test(Profile),
@@ -178,7 +178,8 @@ impl Setup {
 
 /// The settings for a run with no roles. If the problem may have a checker, outputs are not compared.
 fn without_roles(problem: &Problem) -> Config {
-    let mut config: Config = Config::of(problem).unwrap_or_default();
+    let mut config: Config =
+        Config::of(problem).unwrap_or_else(|_| Config::sound_part(&problem.samples));
     let referee: String = text::read(&problem.referee).unwrap_or_default();
     config.several_answers |= config.checker.is_some() || referee.contains("checker");
     config

@@ -10,6 +10,7 @@ use std::time::Duration;
 use toml_parser::lexer::Token;
 
 const MAX_RUNS: u64 = 100;
+const MAX_LINES_TRIED: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
@@ -102,6 +103,19 @@ impl Config {
             return Ok(Self::default());
         }
         Self::parse(&text::with_lf(&text::read(&path)?)).with_context(|| path.display().to_string())
+    }
+
+    /// The same for work that goes on if the file is broken. It leaves out the lines that are at fault.
+    pub fn sound_part(folder: &Path) -> Self {
+        Self::read(folder).unwrap_or_else(|_| {
+            let text: String =
+                text::with_lf(&text::read(&folder.join(Self::FILE)).unwrap_or_default());
+            let sound = text.lines().take(MAX_LINES_TRIED).fold(String::new(), |sound, line| {
+                let longer: String = format!("{sound}{line}\n");
+                if Self::parse(&longer).is_ok() { longer } else { sound }
+            });
+            Self::parse(&sound).unwrap_or_default()
+        })
     }
 
     /// Like [`read`](Self::read), but it also knows a tolerance that an earlier import guessed. That

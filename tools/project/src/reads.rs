@@ -10,7 +10,7 @@ impl Problem {
     pub fn sample_files(&self) -> Vec<PathBuf> {
         let mut files: Vec<PathBuf> = vec![self.samples.clone(), self.samples.join(Config::FILE)];
         files.extend(samples::entries(&self.samples));
-        let config: Config = Config::read(&self.samples).unwrap_or_default();
+        let config: Config = Config::sound_part(&self.samples);
         for program in config.programs().map(|path| self.samples.join(path)) {
             // No compiler lists the modules that a script imports.
             if is_script(&program) {

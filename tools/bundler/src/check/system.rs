@@ -5,7 +5,7 @@
 
 use crate::Bundle;
 use crate::rustc::{Diagnosis, FILE_NAME};
-use crate::syntax::tokens::{Token, find, text_at, text_before, walk};
+use crate::syntax::tokens::{Token, find, text_before, walk};
 use anyhow::Result;
 use cf_project::toolchain;
 use std::path::Path;
@@ -26,13 +26,18 @@ const LINUX: System =
 const MODULES: [&str; 6] = ["windows", "unix", "linux", "fd", "macos", "darwin"];
 const CONDITIONS: [&str; 3] = ["target_os", "target_family", "target_env"];
 /// The C functions that contestants declare and Windows lacks, besides all that end in `_unlocked`.
-const UNIX_FUNCTIONS: &str =
-    "mmap munmap madvise mprotect sbrk getrlimit setrlimit syscall getline fork";
+const UNIX_FUNCTIONS: &str = "mmap munmap mremap madvise mprotect brk sbrk posix_memalign getrlimit setrlimit \
+    getrusage syscall sysconf ioctl fcntl pread getline fork clock_gettime gettimeofday nanosleep usleep \
+    drand48 lrand48 srand48 srandom memmem";
+/// With one of these words, a statement is ready for a file that does not open.
+const FALLBACKS: &str =
+    "if match Ok ok is_ok is_err exists or_else unwrap_or_else map_or map_or_else";
 
 pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Vec<String>> {
     let site = bundle.compiler.site;
     let system: &System = if site.runs_windows { &WINDOWS } else { &LINUX };
-    let suspects = if site.runs_windows { unix_suspects(tokens) } else { Vec::new() };
+    let suspects =
+        if site.runs_windows { unix_suspects(bundle.text(), tokens) } else { Vec::new() };
     // Our own library has such conditions too, and is tested on each system.
     let is_users = |token: &Token| {
         let mut files = bundle.sections.iter().flat_map(|section| &section.users_files);
@@ -91,23 +96,23 @@ fn respell(word: &str) -> String {
 }
 
 /// Unix's C functions, and its devices where the code counts on opening them, each as LLVM writes it.
-fn unix_suspects<'t>(tokens: &'t [Token]) -> Vec<(&'t Token<'t>, String)> {
+fn unix_suspects<'t>(text: &str, tokens: &'t [Token]) -> Vec<(&'t Token<'t>, String)> {
     let mut suspects: Vec<(&Token, String)> = Vec::new();
     walk(tokens, &mut |list, index| {
         let (token, name) = (&list[index], list[index].text);
-        let must_succeed = || {
-            text_at(list, index + 1) == "?"
-                || matches!(text_at(list, index + 2), "unwrap" | "expect")
+        let has_fallback = || {
+            let before = text[..token.start].rsplit([';', '{', '}']).take(1);
+            let statement = before.chain(text[token.end()..].split([';', '{', '}']).take(1));
+            let mut words =
+                statement.flat_map(|s| s.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            words.any(|word| FALLBACKS.split(' ').any(|known| known == word))
         };
         if text_before(list, index) == "fn"
             && (UNIX_FUNCTIONS.split(' ').any(|known| known == name) || name.ends_with("_unlocked"))
         {
             suspects.push((token, format!("@{name}(")));
-        } else if let Some(path) = token.children.first()
-            && path.text.starts_with("\"/dev/")
-            && must_succeed()
-        {
-            suspects.push((path, format!("c{}", path.text)));
+        } else if (name.starts_with("\"/dev/") || name.starts_with("\"/proc/")) && !has_fallback() {
+            suspects.push((token, format!("c{name}")));
         }
     });
     suspects

@@ -16,6 +16,7 @@ use std::process::Command;
 
 const NUMBERS: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64";
 const DEBUG_CONDITIONS: [&str; 4] = ["feature", "debug_assertions", "ONLINE_JUDGE", "atcoder"];
+const RESULT: &str = "a closure's result";
 
 /// The number types in the type of each variable, by its line and name. A line may have several.
 type Variables = BTreeMap<(Origin, String), BTreeSet<Vec<&'static str>>>;
@@ -55,6 +56,9 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
     });
 
     let mut objections: Vec<String> = Vec::new();
+    // A `for` loop has a hidden variable called `iter`, so the names that are surely the user's come first.
+    let mut pasted = Vec::from_iter(pasted);
+    pasted.sort_by_key(|((_, name), _)| name == "iter" || name == RESULT);
     for (key @ (origin, name), in_paste) in &pasted {
         let Some(in_test) = tested.get(key) else { continue };
         let mut pairs = in_test.difference(in_paste).flat_map(|was| {
@@ -62,8 +66,9 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
             same_shape.flat_map(move |is| was.iter().zip(is))
         });
         if let Some((was, is)) = pairs.find(|(was, is)| was != is) {
+            let what: String = if name == RESULT { RESULT.to_owned() } else { format!("`{name}`") };
             objections.push(format!(
-                "{origin}: debug code decides the type of `{name}`: {was} as tested, {is} in the \
+                "{origin}: debug code decides the type of {what}: {was} as tested, {is} in the \
                  paste; write the type out"
             ));
         }
@@ -112,13 +117,14 @@ fn take_mir(folder: &Path, origin: impl Fn(&str, usize, usize) -> Option<Origin>
     let _ = std::fs::remove_file(path);
     // A variable's line reads `debug total => _1; // in scope 1 at a.rs:6:9: 6:18`.
     let variable = |text: &str, function: &str| {
-        let (name, rest) = text.trim_start().strip_prefix("debug ")?.split_once(" => ")?;
-        let (local, span) = (rest.split_once(';')?.0, rest.split_once(" at ")?.1);
+        let (name, local): (&str, &str) = match text.trim_start().strip_prefix("debug ") {
+            Some(rest) => rest.split_once(';')?.0.split_once(" => ")?,
+            None => text.contains("// return place in").then_some((RESULT, "_0"))?,
+        };
+        let span: &str = text.split_once(" // ")?.1.split_once(" at ")?.1;
         let mut place = span.rsplitn(5, ':').skip(2);
         let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
-        // A `for` loop has a hidden variable of this name.
-        let Origin { file, line } =
-            origin(place.next()?, line, column).filter(|_| name != "iter")?;
+        let Origin { file, line } = origin(place.next()?, line, column)?;
         let key = (Origin { file: std::path::absolute(file).ok()?.into(), line }, name.to_owned());
         Some((key, numbers_in(function, local)?))
     };

@@ -1,7 +1,8 @@
 //! Finds what is newer than the judge's Rust: with that toolchain if it is installed, else with clippy.
 
 use crate::Bundle;
-use crate::syntax::tokens::Token;
+use crate::syntax::extent;
+use crate::syntax::tokens::{Token, is_macro_body, text_at, text_before};
 use cf_project::toolchain;
 use std::path::Path;
 use std::process::Command;
@@ -36,10 +37,37 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Option<Ve
             let code: &str = bundle.code_at(span).unwrap_or("this");
             bundle.at(finding, format!("`{code}` needs Rust {since}, and {judges}"))
         });
-        Some(objections.collect())
+        let syntax = new_syntax(tokens).into_iter().filter(|&(.., minor)| minor > wanted);
+        let syntax = syntax.map(|(offset, what, minor)| {
+            let text: String = format!("{what} needs Rust 1.{minor}, and {judges}");
+            bundle.source.error(offset, text).to_string()
+        });
+        Some(objections.chain(syntax).collect())
     };
     // Another toolchain cannot read the crates that were built here.
     bundle.compiler.externs.is_empty().then(by_toolchain).flatten().or_else(by_clippy)
+}
+
+/// What clippy's lint does not look for, each with its offset and the minor version that brought it.
+fn new_syntax(list: &[Token]) -> Vec<(usize, &'static str, u32)> {
+    let mut found = Vec::new();
+    for (index, token) in list.iter().enumerate() {
+        let (what, minor) = match (token.text, text_at(list, index + 1)) {
+            ("const", block) if block.starts_with('{') => ("a `const` block", 79),
+            ("..", _) if text_at(list, index + 2) == "=>" => ("the pattern `a..b`", 80),
+            ("raw", "const" | "mut") => ("`&raw`", 82),
+            ("if", "let") if extent::body(list, index).is_none() => ("an `if let` guard", 95),
+            ("cfg_select", "!") => ("`cfg_select!`", 95),
+            // A macro may have a syntax of its own.
+            _ if text_before(list, index) == "!" || is_macro_body(list, index) => continue,
+            _ => {
+                found.extend(new_syntax(&token.children));
+                continue;
+            }
+        };
+        found.push((token.start, what, minor));
+    }
+    found
 }
 
 /// The name of rustup's toolchain of a version. One such as `stable` does not tell its version.

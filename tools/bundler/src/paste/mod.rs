@@ -38,6 +38,8 @@ pub struct Bundle {
     /// Why the judge would reject the paste, or it would differ from the cargo build, as far as that is
     /// known without compiling. The first line of each stands alone, and the rest is detail.
     pub objections: Vec<String>,
+    /// One more, if the problem is interactive: where it waits for input with our buffer not flushed.
+    pub unflushed_read: Option<String>,
 }
 
 /// Where the solution or a crate stands in the text.
@@ -125,6 +127,7 @@ pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle
         stack_bytes: options.stack_bytes,
         warnings: Vec::new(),
         objections: Vec::new(),
+        unflushed_read: None,
     };
     if bundle.edition() != options.edition {
         bundle.source.push_str(&format!("// Submit this as Rust {}.\n", bundle.edition()));
@@ -148,6 +151,7 @@ pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle
     }
     bundle.source.push_str(&format!("{LAST_LINE}\n"));
     objections::add(&mut bundle, assembly)?;
+    bundle.unflushed_read = objections::unflushed_read(assembly, &lexed);
     Ok(bundle)
 }
 

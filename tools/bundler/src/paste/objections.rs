@@ -1,9 +1,11 @@
 //! Lists what is known, without compiling, to speak against submitting a bundle.
 
 use super::Bundle;
-use crate::assembly::{Assembly, Warning};
+use super::notice::is_ours;
+use crate::assembly::{Assembly, Lexed, Warning};
 use crate::crates::CrateId;
 use crate::rustc::externs;
+use crate::syntax::tokens::{Token, find, text_at};
 use anyhow::Result;
 use cargo_metadata::DependencyKind;
 use cf_project::{Site, text};
@@ -51,6 +53,28 @@ pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Only our own macros and `Input` flush what our `println!` has kept back.
+pub fn unflushed_read(assembly: &Assembly, lexed: &Lexed) -> Option<String> {
+    let has_buffer = |id: CrateId| {
+        let mut files = assembly.source(id).files();
+        files.any(|file| is_ours(assembly.krate(id), file) && file.ends_with("output.rs"))
+    };
+    let is_read = |list: &[Token], index: usize| {
+        (list[index].text, text_at(list, index + 1)) == ("stdin", "()")
+            && text_at(list, index.wrapping_sub(2)) != "Input"
+    };
+    let first_read = |(&id, tokens): (&CrateId, &Vec<Token>)| {
+        let reads = find(tokens, is_read).into_iter();
+        let mut lines = reads.filter_map(|read| assembly.source(id).origin(read.start));
+        lines.find(|line| !is_ours(assembly.krate(id), &line.file))
+    };
+    let line = lexed.iter().find_map(first_read).filter(|_| assembly.ids().any(has_buffer))?;
+    Some(format!(
+        "{line}: this read does not flush the buffer of `println!`, so the judge would see no query; \
+         read with `input!` or `read_value!` of cf_solutions::stdio"
+    ))
 }
 
 /// A script that only passes flags to the linker, as ours does, changes nothing in the code.

@@ -21,12 +21,13 @@ const RUNS: usize = 21;
 type Benchmark = fn(&ProjectCopy);
 
 fn main() {
-    let benchmarks: [(&str, Benchmark); 6] = [
+    let benchmarks: [(&str, Benchmark); 7] = [
         ("cases", cases),
         ("edit", edit),
         ("contest", round::saves),
         ("crowd", round::crowd),
         ("bundle", bundle),
+        ("library", library),
         ("graph", graph::bundle),
     ];
     let mut words = std::env::args().skip(1).filter(|word| !word.starts_with('-'));
@@ -67,17 +68,47 @@ fn edit(project: &ProjectCopy) {
 }
 
 fn bundle(project: &ProjectCopy) {
-    let rustc = || {
-        let mut rustc = Command::new("rustc");
-        time(rustc.current_dir(&project.root).args(["--edition=2021", "-O", "paste.rs"]))
-    };
     let bundle =
         |flag: &str| time(&mut project.cargo(&format!("bundle gold-miner -o paste.rs {flag}")));
     let [checked, unchecked, bare] =
-        medians(RUNS, [&|| bundle(""), &|| bundle("--no-check"), &rustc]);
+        medians(RUNS, [&|| bundle(""), &|| bundle("--no-check"), &|| compile_paste(project)]);
     compare("checked bundle of gold-miner", "bare rustc -O", [checked, bare]);
     compare("with --no-check", "bare rustc -O", [unchecked, bare]);
 }
+
+/// A solution so small that the bundler's own work weighs the most.
+fn library(project: &ProjectCopy) {
+    add_problem(project, "union-find");
+    project.write("src/bin/union-find.rs", UNION_FIND);
+    time(&mut project.cargo("add --offline ac-library-rs@0.2"));
+    let later = || time(&mut project.cargo("bundle union-find -o paste.rs"));
+    let first = || {
+        let kept = cf_project::paths_in(&project.root.join("target").join("cf"));
+        let graphs = kept.filter(|file| cf_project::name_of(file).starts_with("graph-"));
+        graphs.for_each(|file| std::fs::remove_file(file).expect("it can be removed"));
+        later()
+    };
+    let [first, later, bare] = medians(RUNS, [&first, &later, &|| compile_paste(project)]);
+    compare("first checked bundle on ac-library-rs", "bare rustc -O", [first, bare]);
+    compare("a later one", "bare rustc -O", [later, bare]);
+}
+
+fn compile_paste(project: &ProjectCopy) -> Duration {
+    let mut rustc = Command::new("rustc");
+    time(rustc.current_dir(&project.root).args(["--edition=2021", "-O", "paste.rs"]))
+}
+
+const UNION_FIND: &str = "fn main() {
+    proconio::input! { n: usize, a: [usize; n] }
+    let mut sets = ac_library::Dsu::new(10);
+    for x in a {
+        sets.merge(0, x);
+    }
+    for x in (1..10).filter(|&x| sets.same(0, x)) {
+        println!(\"{x}\");
+    }
+}
+";
 
 const BARE_BUILD: &str = "build --release --bin small";
 

@@ -19,8 +19,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let project: Project = super::project()?;
     let problem: Problem = project.resolve(&options.problem)?;
     let name: &str = &problem.name;
-    // A broken `problem.toml` need not stop a run that has no limits.
-    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    let config: Config = Config::sound_part(&problem.samples);
     let site: &Site = config.site().unwrap_or(Site::codeforces());
     let stack: u64 = site.stack_bytes(config.limits().memory_bytes);
     match project.cargo(Profile::Release).with_stack(stack).solution(&problem) {

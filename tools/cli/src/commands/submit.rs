@@ -47,7 +47,7 @@ pub fn offer(
     inputs: Snapshot,
     on_end: impl FnOnce(End, String) + Send + 'static,
 ) -> Result<Option<Offer>> {
-    let url: Option<String> = problem.and_then(|problem| Config::read(&problem.samples).ok()?.url);
+    let url: Option<String> = problem.and_then(|problem| Config::sound_part(&problem.samples).url);
     let site: &Site = Site::named(&paste.site).unwrap_or(Site::codeforces());
     let by_hand =
         |page: &str| format!("submit {path} as Rust {} by hand, at {page}", paste.edition);

@@ -7,7 +7,7 @@ use crate::judging::Run;
 use anyhow::{Result, bail};
 use cf_bundler::Bundle;
 use cf_judge::{CaseResult, Judge, Machine, Setup};
-use cf_project::text::clip;
+use cf_project::text::{clip, with_lf};
 use cf_project::{Case, Config, Problem, Profile, Project, Scratch, Verdict};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -188,7 +188,9 @@ fn agree(one: &CaseResult, other: &CaseResult) -> bool {
     match (one.verdict(), other.verdict()) {
         (Verdict::Accepted, Verdict::Accepted) if !one.is_unchecked && !other.is_unchecked => true,
         (Verdict::Accepted, Verdict::Accepted) | (Verdict::WrongAnswer, Verdict::WrongAnswer) => {
-            one.output == other.output
+            // An echoed line has the line end of the input.
+            let printed = |run: &CaseResult| with_lf(&String::from_utf8_lossy(&run.output));
+            printed(one) == printed(other)
         }
         (first, second) => first == second || (is_runaway(one) && is_runaway(other)),
     }

@@ -33,12 +33,7 @@ impl Flags {
         let (None, Some(problem)) = (self.judge, problem) else {
             return Ok(self.judge.unwrap_or(Site::codeforces()));
         };
-        let file: &str = Config::FILE;
-        // What is wrong with the settings is reported with the samples, and need not stop a paste.
-        let Ok(config) = Config::read(&problem.samples) else {
-            display::warn(format!("{file} cannot be read, so the paste is made for codeforces"));
-            return Ok(Site::codeforces());
-        };
+        let (file, config) = (Config::FILE, Config::sound_part(&problem.samples));
         if let (None, Some(url)) = (&config.judge, &config.url)
             && !url.trim().is_empty()
             && Site::of_url(url).is_none()
@@ -60,8 +55,7 @@ impl Flags {
         problem: Option<&Problem>,
         site: &'static Site,
     ) -> Result<Options> {
-        let config: Option<Config> =
-            problem.and_then(|problem| Config::read(&problem.samples).ok());
+        let config: Option<Config> = problem.map(|problem| Config::sound_part(&problem.samples));
         let options = Options {
             site,
             edition: self.edition.unwrap_or(site.edition),

@@ -16,8 +16,8 @@ pub use draft::{Compiled, Draft};
 pub use flags::Flags;
 pub use outcome::{Outcome, Paste, Reason};
 
-use crate::display;
 use crate::judging::Show;
+use crate::{display, large_failure};
 use anyhow::Result;
 use cf_bundler::{Bundle, MachineFault};
 use cf_project::threads::joined;
@@ -57,6 +57,8 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
         _ => Tested::default(),
     };
     let mut reasons: Vec<Reason> = tested.reasons();
+    let on_large_case = problem.and_then(|problem| large_failure::reason(project, problem));
+    reasons.extend(on_large_case.filter(|_| is_checked).as_deref().map(Reason::new));
     if let Some(reason) = Reason::that_stands(&reasons, is_forced) {
         return Ok(Outcome::NotReady(reason));
     }
@@ -68,6 +70,9 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
     let checked: Result<Bundle> = bundle.and_then(|bundle| {
         bundle.warnings.iter().for_each(display::warn);
         reasons.extend(bundle.objections.iter().map(|text| Reason::told(text)));
+        if tested.is_untried_talk {
+            reasons.extend(bundle.unflushed_read.as_deref().map(Reason::new));
+        }
         // rustc takes every core, so it has waited for the verdicts.
         if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
             let compiled = Compiled::of(&bundle, &crates)?;

@@ -33,7 +33,7 @@ fn exists<T>(problem: &Problem) -> Result<T> {
 
 /// Finds an imported problem a free name. Another problem with a like title is told apart by a number.
 pub fn for_import(project: &Project, wanted: &str, config: &Config) -> Result<String> {
-    let known = |problem: &Problem| Config::read(&problem.samples).unwrap_or_default();
+    let known = |problem: &Problem| Config::sound_part(&problem.samples);
     let mut problems: Vec<Problem> = project.problems();
     // An import that was killed leaves no solution, and either its settings or nothing to be seen.
     let is_this = |known: Config| known == *config || is_same_problem(&known, config);

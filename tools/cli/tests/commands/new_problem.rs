@@ -175,6 +175,48 @@ fn the_template_prints_in_order_from_a_module_and_up_to_an_exit_also_as_a_paste(
 }
 
 #[test]
+fn a_module_of_the_library_prints_in_order_with_any_solution() {
+    let project = with_library("printing-library");
+    let module =
+        r#"pub mod say { pub fn open() { print!("(") } pub fn close() { println!(")") } }"#;
+    project.write("src/lib.rs", &(project.read("src/lib.rs") + module));
+    project.run("new-problem buffered").expect(0, &[]);
+    let body = r#"cf_solutions::say::open(); print!("{a:?}"); cf_solutions::say::close();"#;
+    fill_in(&project, "src/bin/buffered.rs", "solve", body);
+    let plain = project.read("src/bin/buffered.rs").replace("macro_rules!", "//");
+    project.write("src/bin/unbuffered.rs", &plain);
+    for name in ["buffered", "unbuffered"] {
+        // The second case is so far off that the first is flushed while the program runs.
+        project.write(
+            &format!("samples/{name}/1.in"),
+            &format!("2 1 5{:60000}{:9000}1 6\n", "\n", ""),
+        );
+        project.write(&format!("samples/{name}/1.out"), "([5])\n([6])\n");
+        project.run(&format!("bundle {name}")).expect(0, &["1 of 1 sample passed"]);
+    }
+}
+
+#[test]
+fn an_interactive_solution_that_would_wait_with_its_query_unsent_is_not_ready() {
+    let project = with_library("unflushed");
+    project.run("new-problem asking").expect(0, &[]);
+    project.write("samples/asking/problem.toml", "kind = 'interactive'");
+    let template = project.read("src/bin/asking.rs");
+    let bundle = |template: &str, read: &str| {
+        project.write("src/bin/asking.rs", template);
+        let ask = r#"println!("? {a:?}"); std::io::Write::flush(&mut std::io::stdout()).unwrap();"#;
+        fill_in(&project, "src/bin/asking.rs", "solve", &format!("{ask} {read}"));
+        project.run("bundle asking")
+    };
+    let by_std = "std::io::stdin().read_line(&mut String::new()).unwrap();";
+    bundle(&template, by_std).expect(1, &["not ready", "asking.rs:", "does not flush"]);
+    bundle(&template, "proconio::input!(_x: u8);").expect(1, &["does not flush"]);
+    bundle(&template, "input!(_x: u8); input!(from cf_solutions::Input::stdin(), _y: u8);")
+        .expect(0, &[]);
+    bundle(&template.replace("macro_rules!", "//"), by_std).expect(0, &[]);
+}
+
+#[test]
 fn a_new_referee_takes_the_solutions_constants() {
     let project = with_library("constants");
     project.run("new-problem guessed --referee interactor").expect(0, &[]);

@@ -103,6 +103,8 @@ fn the_judges_line_ends_hold_a_paste_back() {
     };
     project.assert_held_back("pops", &reading("s.pop(); s.len()"), "", &["CRLF"]);
     project.assert_ready("pops-there", &reading("s.pop(); s.len()"), ATCODER);
+    let echo = reading("s").replace("println", "print");
+    project.bundle_new("echoes", &echo, "several-answers = true").expect(0, &["(unchecked"]);
     project.assert_ready("trims", &reading("s.trim_end().len()"), "");
 
     // 64,000 bytes, and 8,000 more with CRLF.
@@ -117,6 +119,12 @@ fn memory_that_the_judge_counts_holds_a_paste_back() {
     let untouched = |n: &str| printing(&format!("std::hint::black_box(vec![0u64; {n}])[5] + 1"));
     project.assert_held_back("reserves", &untouched("100_000_000"), "", &["MLE"]);
     project.assert_ready("reserves-less", &untouched("20_000_000"), "");
+    let grown = |n: &str| {
+        let grow = format!("let mut a = vec![1u64; 100_000]; a.reserve_exact({n});");
+        printing(&format!("{{ {grow} std::hint::black_box(a)[5] }}"))
+    };
+    project.assert_held_back("grows", &grown("100_000_000"), "", &["MLE"]);
+    project.assert_ready("grows-less", &grown("20_000_000"), "");
     if cfg!(unix) {
         project.assert_ready("reserves-there", &untouched("100_000_000"), ATCODER);
     }
@@ -187,13 +195,36 @@ fn a_referee_that_does_not_compile_hides_no_failed_sample() {
 }
 
 #[test]
+fn a_slip_in_the_settings_hides_no_failed_sample_and_changes_no_judge() {
+    let project = Scratch::new("slipping");
+    let settings = "tolerence = 1e-6\njudge = 'kattis'\njudge = 'cses'";
+    project.assert_held_back("wrong-with-slip", &printing("2"), settings, &["WA on 1.in"]);
+    let ran = project.bundle_new("right-with-slip", &printing("1"), settings);
+    assert_last_line(
+        ran.expect(0, &["problem.toml: line"]),
+        "ready to paste",
+        &["kattis", "1 of 1"],
+    );
+}
+
+#[test]
+fn a_large_case_that_failed_holds_a_paste_back_until_a_file_changes() {
+    let project = Scratch::new("outgrowing");
+    let doubling = |kind: &str| printing(&format!("proconio::read_value!({kind}) * 2 - 1"));
+    let settings = "generator = 'gen.rs'";
+    project.write("samples/outgrown/gen.rs", &printing("2_000_000_000"));
+    project.assert_ready("outgrown", &doubling("i32"), settings);
+    project.run("stress outgrown --large").expect(1, &["overflow"]);
+    project.assert_held_back("outgrown", &doubling("i32"), settings, &["large", "outgrown.rs:2"]);
+    project.assert_ready("outgrown", &doubling("i64"), settings);
+}
+
+#[test]
 fn a_paste_that_nothing_could_check_is_ready_and_called_unchecked() {
     let project = Scratch::new("uncheckable");
-    for (name, settings) in [
-        ("any-answer", "several-answers = true"),
-        ("bad-settings", "?"),
-        ("no-checker", "checker = 'gone.rs'"),
-    ] {
+    for (name, settings) in
+        [("any-answer", "several-answers = true"), ("no-checker", "checker = 'gone.rs'")]
+    {
         let ran = project.bundle_new(name, &printing("2"), settings);
         assert_last_line(ran.expect(0, &[]), "ready to paste", &["(unchecked"]);
     }

@@ -102,7 +102,7 @@ fn start(program: &Program, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result
         // glibc then touches every allocation, and no thread's stack. That is how Windows counts.
         command.env("MALLOC_PERTURB_", "255");
     }
-    let stack_bytes: u64 = program.stack_bytes;
+    let Program { stack_bytes, machine, .. } = *program;
     // SAFETY: the closure makes only calls that are safe after a fork.
     unsafe {
         command.pre_exec(move || {
@@ -110,10 +110,33 @@ fn start(program: &Program, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result
             libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            if machine.counts_committed_memory {
+                #[cfg(target_os = "linux")]
+                forbid_remapping();
+            }
             Ok(())
         });
     }
     Ok(command.spawn()?.id() as libc::pid_t)
+}
+
+/// Makes `mremap` fail. glibc then grows a large block as Windows does: it takes a new one, and copies.
+#[cfg(target_os = "linux")]
+fn forbid_remapping() {
+    use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_LD, BPF_RET, BPF_W, sock_filter};
+    let step = |code: u32, jf: u8, k: u32| sock_filter { code: code as u16, jt: 0, jf, k };
+    let mut steps: [sock_filter; 4] = [
+        step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+        step(BPF_JMP | BPF_JEQ, 1, libc::SYS_mremap as u32),
+        step(BPF_RET, 0, libc::SECCOMP_RET_ERRNO | libc::ENOMEM as u32),
+        step(BPF_RET, 0, libc::SECCOMP_RET_ALLOW),
+    ];
+    let filter = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
+    // SAFETY: the pointers are to live values.
+    unsafe {
+        libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+        libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &raw const filter);
+    }
 }
 
 /// Gives the next program that this process becomes the judge's stack. It is safe after a fork.

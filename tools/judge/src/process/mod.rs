@@ -167,7 +167,8 @@ impl Process {
         }
         let reason = format!(
             "the solution and the referee were both waiting after {ms} ms; \
-             flush after every line, and read no more than the protocol sends"
+             flush every query, or read with the template's macros, which do; \
+             read no more than the protocol sends"
         );
         Fault::new(Verdict::IdleLimit, reason)
     }

@@ -102,8 +102,7 @@ pub fn list(problem: &Problem) -> Result<Vec<Sample>> {
 pub fn with_strays(problem: &Problem) -> Result<(Vec<Sample>, Vec<String>)> {
     problem.solution()?;
     let folder = format!("samples/{}", problem.name);
-    // Whoever goes on to judge the samples reports a fault in this file.
-    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    let config: Config = Config::sound_part(&problem.samples);
     let programs: Vec<PathBuf> = config.programs().map(|path| problem.samples.join(path)).collect();
     let (mut samples, mut answers, mut strays) = (Vec::new(), BTreeMap::new(), Vec::new());
     for path in files(&problem.samples)? {
@@ -134,7 +133,7 @@ pub fn with_strays(problem: &Problem) -> Result<(Vec<Sample>, Vec<String>)> {
 
 /// Whether a problem's cases are its interactor's secrets.
 pub fn are_played(problem: &Problem) -> bool {
-    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    let config: Config = Config::sound_part(&problem.samples);
     let has_secret: bool = entries(&problem.samples).iter().any(|file| has(file, "secret"));
     config.kind.is_some() || config.interactor.is_some() || has_secret
 }
@@ -175,7 +174,7 @@ pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// What to do for a problem with no samples.
 pub fn first_step(problem: &Problem) -> String {
-    let config: Config = Config::read(&problem.samples).unwrap_or_default();
+    let config: Config = Config::sound_part(&problem.samples);
     if problem.referee.exists() || config.interactor.is_some() {
         return "add NAME.in and NAME.out, or NAME.secret for an interactor".to_owned();
     }

@@ -1,6 +1,7 @@
 //! Saves a failing case, shrinks it, and shows it.
 
 use crate::display::{self, say};
+use crate::large_failure;
 use crate::status::Status;
 use anyhow::Result;
 use cf_judge::stress::{JudgedCase, Stopped, StressTest};
@@ -28,6 +29,10 @@ pub fn shrink_and_save(
     let save = |case: &Case| samples::save_as(&folder, &stem, case);
     let mut saved: Option<Result<Vec<PathBuf>>> =
         failure.case.as_ref().filter(|_| blames_solution).map(save);
+    if blames_solution && test.is_large {
+        let reason = format!("{verdict} on a large case: {}", failure.result.reason());
+        large_failure::keep(project, problem, &reason)?;
+    }
     let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
     say(format!("{} on case {}", display::verdict(verdict), failure.number));
     if is_shrunk {
