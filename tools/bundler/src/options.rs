@@ -3,7 +3,7 @@
 use crate::Crates;
 use crate::crates::{Crate, CrateId};
 use anyhow::{Result, bail, ensure};
-use cf_project::{DEFAULT_STACK_BYTES, Edition, Site};
+use cf_project::{Edition, Site};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -15,20 +15,12 @@ pub struct Options {
     pub keep: Vec<String>,
     /// The crates that are left to the judge.
     pub exclude: Vec<String>,
-    /// For the linker, on the systems that fix the size of the stack when linking.
-    pub stack_bytes: u64,
 }
 
 impl Options {
     pub fn new(site: &'static Site) -> Self {
-        Self {
-            site,
-            edition: site.edition,
-            may_raise_edition: false,
-            keep: Vec::new(),
-            exclude: Vec::new(),
-            stack_bytes: DEFAULT_STACK_BYTES,
-        }
+        let (keep, exclude) = (Vec::new(), Vec::new());
+        Self { site, edition: site.edition, may_raise_edition: false, keep, exclude }
     }
 
     /// Checks that each name is one of the project's crates, and that no crate is in both lists.

@@ -1,7 +1,7 @@
 //! What speaks against submitting a bundle, each case beside near twins that must pass.
 
 use cf_bundler::{Bundle, Crates, MachineFault, Options, is_paste};
-use cf_project::Site;
+use cf_project::{DEFAULT_STACK_BYTES as STACK, Site};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -53,7 +53,9 @@ impl Project {
         assert_eq!(self.objections(judge_name, solution), "", "{solution}");
         // Code that does not compile gets no objections either.
         let bundle = self.bundle(solution, &judge(judge_name));
-        bundle.compile(tempfile::tempdir().unwrap().path()).unwrap();
+        bundle
+            .compile(tempfile::tempdir().unwrap().path(), judge(judge_name).site.flag, STACK)
+            .unwrap();
     }
 }
 
@@ -94,7 +96,7 @@ fn what_is_newer_than_the_judges_rust_is_named() {
     }
     let guard = "fn main() {\nmatch 1 { n if let Some(_) = Some(n) => {} _ => {} } }";
     // An older compiler rejects it by itself.
-    if project.bundle(guard, &judge("codeforces")).compile(&project.root).is_ok() {
+    if project.bundle(guard, &judge("codeforces")).compile(&project.root, None, STACK).is_ok() {
         project.objects("codeforces", guard, &["a.rs:2: ", "1.89"]);
     }
     project.passes("cses", "fn main() { match 1 { 0 => if let 1 = 1 {} else {}, _ => {} } }");
@@ -128,7 +130,7 @@ fn a_failed_link_is_the_codes_fault_only_for_an_undefined_symbol() {
             "{attribute} extern \"C\" {{ fn nowhere(); }} fn main() {{ unsafe {{ nowhere() }} }}"
         );
         let bundle = project.bundle(&solution, &judge("codeforces"));
-        bundle.compile(tempfile::tempdir().unwrap().path()).unwrap_err()
+        bundle.compile(tempfile::tempdir().unwrap().path(), None, STACK).unwrap_err()
     };
     assert!(!error("").is::<MachineFault>());
     let not_installed = error("#[link(name = \"absent\")]");
@@ -344,19 +346,20 @@ fn a_crate_is_not_left_to_a_judge_that_lacks_it() {
 
 #[test]
 fn a_branch_on_the_judges_flag_is_built_both_ways() {
-    let library = "pub fn is_judged() -> bool { cfg!(any(ONLINE_JUDGE, atcoder)) }\npub fn f() {}";
+    let library = "pub fn is_judged() -> bool { cfg!(any(ONLINE_JUDGE, atcoder)) }";
     let project = Project::new("flag", "", &[("src/lib.rs", library)]);
     let folder = tempfile::tempdir().unwrap();
     let printed = |program: PathBuf| Command::new(program).output().unwrap().stdout;
     for name in ["codeforces", "atcoder"] {
         let bundle =
             project.bundle("fn main() { print!(\"{}\", mine::is_judged()) }", &judge(name));
-        assert_eq!(printed(bundle.compile(folder.path()).unwrap()), b"true");
-        assert_eq!(printed(bundle.compile_without_flag(folder.path()).unwrap().unwrap()), b"false");
+        assert_eq!(
+            printed(bundle.compile(folder.path(), judge(name).site.flag, STACK).unwrap()),
+            b"true"
+        );
+        assert_eq!(printed(bundle.compile(folder.path(), None, STACK).unwrap()), b"false");
         assert_eq!([bundle.warnings, bundle.objections].concat(), [""; 0]);
     }
-    let bundle = project.bundle("fn main() { mine::f() }", &judge("codeforces"));
-    assert_eq!(bundle.compile_without_flag(folder.path()).unwrap(), None);
 }
 
 #[test]

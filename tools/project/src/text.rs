@@ -36,6 +36,15 @@ pub fn list_some(names: &[impl AsRef<str>]) -> String {
     shown.join(", ") + if names.len() > SHOWN { ", ..." } else { "" }
 }
 
+/// The first few texts, and then `and 3 REST` for the others.
+pub fn first_few(mut all: Vec<String>, shown: usize, rest: &str) -> Vec<String> {
+    if all.len() > shown {
+        let count: usize = all.drain(shown..).count();
+        all.push(format!("and {count} {rest}"));
+    }
+    all
+}
+
 /// Spells out the characters that cannot be seen, or that a terminal would obey.
 pub fn visible(line: &str) -> String {
     let mut shown = String::new();

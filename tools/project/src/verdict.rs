@@ -35,7 +35,8 @@ impl Display for Verdict {
 }
 
 /// Why a case did not pass. As an error, it is the verdict on a program that does not compile.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, thiserror::Error)]
+#[error("{reason}")]
 pub struct Fault {
     pub verdict: Verdict,
     pub reason: String,
@@ -63,14 +64,6 @@ impl Fault {
         }
     }
 }
-
-impl Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
-impl std::error::Error for Fault {}
 
 /// A full disk or the like says nothing about the solution.
 impl From<Error> for Fault {

@@ -34,7 +34,9 @@ impl Subject {
 
     pub fn compiled(&self, bundle: &Bundle) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let executable = bundle.compile(folder.path()).unwrap();
+        let executable = bundle
+            .compile(folder.path(), Site::codeforces().flag, self.program.stack_bytes)
+            .unwrap();
         Self {
             problem: self.problem.clone(),
             program: Program::new(executable, self.program.limits),

@@ -10,7 +10,6 @@ use crate::{Bundle, Crates, MachineFault};
 use anyhow::Result;
 use cf_project::Scratch;
 
-#[derive(Debug)]
 pub struct Checked {
     /// More of the kind of [`Bundle::objections`].
     pub objections: Vec<String>,
@@ -21,7 +20,7 @@ pub struct Checked {
 impl Bundle {
     /// A bundle that does not compile here gets no objections: [`Bundle::compile`] has its errors.
     pub fn check(&self, crates: &Crates) -> Result<Checked> {
-        let scratch = Scratch::new(&self.compiler.work_folder).map_err(MachineFault::of)?;
+        let scratch = Scratch::new(&self.compiler.work_folder).map_err(MachineFault)?;
         let (tokens, folder) = (lex(&self.source)?, scratch.path());
         let too_new: Option<Vec<String>> = version::objections(self, &tokens, folder);
         let is_version_checked: bool = too_new.is_some();

@@ -5,6 +5,7 @@
 
 use crate::Bundle;
 use crate::rustc::{Diagnosis, FILE_NAME};
+use crate::syntax::Source;
 use crate::syntax::tokens::{Token, find, text_before, walk};
 use anyhow::Result;
 use cf_project::toolchain;
@@ -32,6 +33,7 @@ const UNIX_FUNCTIONS: &str = "mmap munmap mremap madvise mprotect brk sbrk posix
 /// With one of these words, a statement is ready for a file that does not open.
 const FALLBACKS: &str =
     "if match Ok ok is_ok is_err exists or_else unwrap_or_else map_or map_or_else";
+const ENDS: [char; 3] = [';', '{', '}'];
 
 pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Result<Vec<String>> {
     let site = bundle.compiler.site;
@@ -101,11 +103,9 @@ fn unix_suspects<'t>(text: &str, tokens: &'t [Token]) -> Vec<(&'t Token<'t>, Str
     walk(tokens, &mut |list, index| {
         let (token, name) = (&list[index], list[index].text);
         let has_fallback = || {
-            let before = text[..token.start].rsplit([';', '{', '}']).take(1);
-            let statement = before.chain(text[token.end()..].split([';', '{', '}']).take(1));
-            let mut words =
-                statement.flat_map(|s| s.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            words.any(|word| FALLBACKS.split(' ').any(|known| known == word))
+            let start: usize = text[..token.start].rfind(ENDS).map_or(0, |end| end + 1);
+            let statement = Source::generated(text[start..].split(ENDS).next().unwrap_or_default());
+            FALLBACKS.split(' ').any(|word| statement.has_word(word))
         };
         if text_before(list, index) == "fn"
             && (UNIX_FUNCTIONS.split(' ').any(|known| known == name) || name.ends_with("_unlocked"))

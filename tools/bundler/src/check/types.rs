@@ -58,7 +58,7 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
     let mut objections: Vec<String> = Vec::new();
     // A `for` loop has a hidden variable called `iter`, so the names that are surely the user's come first.
     let mut pasted = Vec::from_iter(pasted);
-    pasted.sort_by_key(|((_, name), _)| name == "iter" || name == RESULT);
+    pasted.sort_by_key(|((_, name), _)| name == "`iter`" || name == RESULT);
     for (key @ (origin, name), in_paste) in &pasted {
         let Some(in_test) = tested.get(key) else { continue };
         let mut pairs = in_test.difference(in_paste).flat_map(|was| {
@@ -66,9 +66,8 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
             same_shape.flat_map(move |is| was.iter().zip(is))
         });
         if let Some((was, is)) = pairs.find(|(was, is)| was != is) {
-            let what: String = if name == RESULT { RESULT.to_owned() } else { format!("`{name}`") };
             objections.push(format!(
-                "{origin}: debug code decides the type of {what}: {was} as tested, {is} in the \
+                "{origin}: debug code decides the type of {name}: {was} as tested, {is} in the \
                  paste; write the type out"
             ));
         }
@@ -117,15 +116,15 @@ fn take_mir(folder: &Path, origin: impl Fn(&str, usize, usize) -> Option<Origin>
     let _ = std::fs::remove_file(path);
     // A variable's line reads `debug total => _1; // in scope 1 at a.rs:6:9: 6:18`.
     let variable = |text: &str, function: &str| {
-        let (name, local): (&str, &str) = match text.trim_start().strip_prefix("debug ") {
-            Some(rest) => rest.split_once(';')?.0.split_once(" => ")?,
-            None => text.contains("// return place in").then_some((RESULT, "_0"))?,
+        let (name, local) = match text.split(';').next()?.split_once(" => ") {
+            Some((name, local)) => (format!("`{}`", name.trim().strip_prefix("debug ")?), local),
+            None => text.contains("// return place in").then(|| (RESULT.to_owned(), "_0"))?,
         };
         let span: &str = text.split_once(" // ")?.1.split_once(" at ")?.1;
         let mut place = span.rsplitn(5, ':').skip(2);
         let (column, line) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?);
         let Origin { file, line } = origin(place.next()?, line, column)?;
-        let key = (Origin { file: std::path::absolute(file).ok()?.into(), line }, name.to_owned());
+        let key = (Origin { file: std::path::absolute(file).ok()?.into(), line }, name);
         Some((key, numbers_in(function, local)?))
     };
     let mut variables = Variables::new();

@@ -50,20 +50,21 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Option<Ve
 
 /// What clippy's lint does not look for, each with its offset and the minor version that brought it.
 fn new_syntax(list: &[Token]) -> Vec<(usize, &'static str, u32)> {
+    let has_arms: bool = list.iter().any(|token| token.text == "=>");
+    let is_guard = |index: usize| has_arms && extent::body(list, index).is_none();
     let mut found = Vec::new();
     for (index, token) in list.iter().enumerate() {
+        // A macro may have a syntax of its own.
+        if text_before(list, index) != "!" && !is_macro_body(list, index) {
+            found.extend(new_syntax(&token.children));
+        }
         let (what, minor) = match (token.text, text_at(list, index + 1)) {
             ("const", block) if block.starts_with('{') => ("a `const` block", 79),
             ("..", _) if text_at(list, index + 2) == "=>" => ("the pattern `a..b`", 80),
             ("raw", "const" | "mut") => ("`&raw`", 82),
-            ("if", "let") if extent::body(list, index).is_none() => ("an `if let` guard", 95),
+            ("if", "let") if is_guard(index) => ("an `if let` guard", 95),
             ("cfg_select", "!") => ("`cfg_select!`", 95),
-            // A macro may have a syntax of its own.
-            _ if text_before(list, index) == "!" || is_macro_body(list, index) => continue,
-            _ => {
-                found.extend(new_syntax(&token.children));
-                continue;
-            }
+            _ => continue,
         };
         found.push((token.start, what, minor));
     }

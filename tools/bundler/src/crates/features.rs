@@ -12,7 +12,6 @@ pub const LOCAL: &str = "local";
 /// The entry of a package that is built at all.
 const BUILT: &str = "";
 
-#[derive(PartialEq)]
 pub struct Features {
     pub on: BTreeSet<String>,
     /// With `local` on, as under cargo.

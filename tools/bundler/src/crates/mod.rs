@@ -18,7 +18,6 @@ pub enum CrateId {
     Library(usize),
 }
 
-#[derive(PartialEq)]
 pub enum Root {
     File(PathBuf),
     /// proconio's procedural macros, for which the bundler has ordinary ones.
@@ -27,7 +26,6 @@ pub enum Root {
     Refused(&'static str),
 }
 
-#[derive(PartialEq)]
 pub struct Crate {
     /// The name of its module in a paste, which no other crate has.
     pub name: String,

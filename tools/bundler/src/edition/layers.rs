@@ -22,7 +22,7 @@ pub fn ask<'a>(assembly: &'a Assembly, compiler: &Compiler, older: u16) -> Resul
         return Ok(vec![(whole, diagnosis)]);
     }
 
-    let scratch = Scratch::new(&compiler.work_folder).map_err(MachineFault::of)?;
+    let scratch = Scratch::new(&compiler.work_folder).map_err(MachineFault)?;
     let folder = std::path::absolute(scratch.path())?.display().to_string();
     let (search, mut answers) = (format!("-Lall={folder}"), Vec::new());
     while left.iter().any(|&id| year_of(id) == older) {

@@ -8,7 +8,6 @@ use crate::syntax::{Import, imports};
 /// Leads a path whose start a macro supplies, and stands for every module.
 pub const ANY_MODULE: &str = "$";
 
-#[derive(Clone, Debug)]
 pub struct Mention<'a> {
     /// Led by an empty segment for `::name`.
     pub path: Vec<&'a str>,
@@ -24,7 +23,7 @@ pub enum Usage {
     Passed,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Mentions<'a> {
     pub paths: Vec<Mention<'a>>,
     /// The words that may be methods or associated items.

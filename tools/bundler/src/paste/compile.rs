@@ -3,11 +3,9 @@
 use super::{Bundle, Section};
 use crate::crates::CrateId;
 use crate::rustc::{self, Diagnosis, FILE_NAME};
-use crate::syntax::lex;
-use crate::syntax::tokens::find;
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
-use cf_project::text::clip;
+use cf_project::text::{clip, first_few};
 use cf_project::{stack_link_arg, toolchain};
 use std::env::consts::EXE_EXTENSION;
 use std::path::{self, Path, PathBuf};
@@ -16,24 +14,14 @@ use std::process::Command;
 const ERRORS_SHOWN: usize = 3;
 
 impl Bundle {
-    /// Builds an executable in `folder`.
-    pub fn compile(&self, folder: &Path) -> Result<PathBuf> {
-        self.build(folder, self.compiler.site.flag)
-    }
-
-    /// Builds one without the judge's flag, such as `ONLINE_JUDGE`, if the code branches on that.
-    pub fn compile_without_flag(&self, folder: &Path) -> Result<Option<PathBuf>> {
-        let (tokens, flag) = (lex(&self.source)?, self.compiler.site.flag);
-        let mentions = find(&tokens, |list, at| Some(list[at].text.trim_matches('"')) == flag);
-        (!mentions.is_empty()).then(|| self.build(folder, None)).transpose()
-    }
-
-    fn build(&self, folder: &Path, flag: Option<&str>) -> Result<PathBuf> {
+    /// Builds an executable in `folder`, with a flag such as the judge's `ONLINE_JUDGE`. Some systems fix
+    /// the size of the stack when linking.
+    pub fn compile(&self, folder: &Path, flag: Option<&str>, stack_bytes: u64) -> Result<PathBuf> {
         let mut rustc: Command = toolchain::rustc(&path::absolute(folder)?);
         // With this, a nightly rustc refuses `#![feature]` as the judge's does.
         rustc.env("RUSTC_BOOTSTRAP", "-1");
         rustc.args(self.compiler.arguments(self.edition().year(), flag));
-        rustc.args(stack_link_arg(self.stack_bytes).map(|arg| format!("-Clink-arg={arg}")));
+        rustc.args(stack_link_arg(stack_bytes).map(|arg| format!("-Clink-arg={arg}")));
         self.fail_on_errors(&rustc::run(&mut rustc, FILE_NAME, self.text(), folder)?)?;
         Ok(folder.join(FILE_NAME).with_extension(EXE_EXTENSION))
     }
@@ -49,11 +37,8 @@ impl Bundle {
     }
 
     pub(super) fn fail_on_errors(&self, diagnosis: &Diagnosis) -> Result<()> {
-        let mut errors: Vec<String> = diagnosis.errors().map(|e| self.describe(e)).collect();
-        if errors.len() > ERRORS_SHOWN {
-            let rest: Vec<String> = errors.split_off(ERRORS_SHOWN);
-            errors.push(format!("and {} more", rest.len()));
-        }
+        let errors: Vec<String> = diagnosis.errors().map(|error| self.describe(error)).collect();
+        let errors: Vec<String> = first_few(errors, ERRORS_SHOWN, "more");
         ensure!(errors.is_empty(), "the bundle does not compile\n{}", errors.join("\n"));
         Ok(())
     }

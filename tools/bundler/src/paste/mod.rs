@@ -32,7 +32,6 @@ pub struct Bundle {
     pub files: Vec<PathBuf>,
     pub(crate) compiler: Compiler,
     pub(crate) solution: PathBuf,
-    stack_bytes: u64,
     /// What is worth knowing, and harmless to ignore.
     pub warnings: Vec<String>,
     /// Why the judge would reject the paste, or it would differ from the cargo build, as far as that is
@@ -124,7 +123,6 @@ pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle
         files: assembly.files.clone(),
         compiler,
         solution: solution.to_owned(),
-        stack_bytes: options.stack_bytes,
         warnings: Vec::new(),
         objections: Vec::new(),
         unflushed_read: None,

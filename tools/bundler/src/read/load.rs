@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 const MAX_FILE_BYTES: u64 = 8 << 20;
 const MAX_DEPTH: usize = 32;
-const INCLUDES: [&str; 3] = ["include", "include_str", "include_bytes"];
+const FILE_WORDS: [&str; 4] = ["mod", "include", "include_str", "include_bytes"];
 
 /// Adds every file that it reads to `files`.
 pub fn load(root: &Path, files: &mut Vec<PathBuf>) -> Result<Source> {
@@ -50,15 +50,13 @@ impl Scope<'_> {
     }
 
     fn inline(self, list: &[Token], files: &mut Vec<PathBuf>) -> Result<Vec<Edit>> {
-        let names_file = |list: &[Token], index: usize| {
-            list[index].text == "mod" || INCLUDES.contains(&list[index].text)
-        };
+        let names_file = |list: &[Token], i: usize| FILE_WORDS.contains(&list[i].text);
         let mut edits: Vec<Edit> = Vec::new();
         for (index, token) in list.iter().enumerate() {
             let scope = || Scope { under_cfg: self.under_cfg || has_cfg(list, index), ..self };
             if index >= 2 && list[index - 2].text == "mod" && list[index - 1].kind == Kind::Word {
                 edits.extend(scope().module(list, index - 2, files)?);
-            } else if INCLUDES.contains(&token.text) && tokens::is_macro_call(list, index) {
+            } else if names_file(list, index) && tokens::is_macro_call(list, index) {
                 edits.extend(scope().include(list, index, files)?);
             } else if !find(&token.children, names_file).is_empty() {
                 edits.extend(scope().inline(&token.children, files)?);

@@ -9,9 +9,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The crates left to the judge that the code names.
 pub fn named_by(assembly: &Assembly) -> Result<BTreeSet<CrateId>> {
-    if assembly.left_to_judge.is_empty() {
-        return Ok(BTreeSet::new());
-    }
     let lexed = assembly.lex()?;
     let named = lexed.iter().flat_map(|(&id, tokens)| assembly.named_by(id, tokens));
     Ok(&named.map(|(other, _)| other).collect() & &assembly.left_to_judge)
@@ -31,7 +28,7 @@ pub fn build(assembly: &Assembly) -> Result<Vec<String>> {
     for (name, krate) in wanted {
         let broken = |error: Error| match error.is::<Fault>() {
             true => anyhow!("cannot build `{}`:\n{error}", krate.name),
-            false => MachineFault::of(error).into(),
+            false => MachineFault(error).into(),
         };
         for library in cargo.dependency(&krate.package).map_err(broken)? {
             let name: Option<&str> = (library.package_id == krate.package.id).then_some(&name);

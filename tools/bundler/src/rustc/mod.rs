@@ -7,12 +7,12 @@ pub use question::{Changes, Question};
 
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use cf_project::{Edition, Scratch, Site, threads::joined, toolchain};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::{env, fmt, fs, thread};
+use std::{env, fs, thread};
 
 pub(crate) const FILE_NAME: &str = "solution.rs";
 
@@ -33,22 +33,9 @@ pub(crate) struct Diagnosis {
 
 /// The machine failed and the code did not: no rustc or linker, a full disk, or a folder that
 /// cannot be written to.
-#[derive(Debug)]
-pub struct MachineFault(String);
-
-impl MachineFault {
-    pub fn of(cause: anyhow::Error) -> Self {
-        Self(format!("{cause:#}"))
-    }
-}
-
-impl fmt::Display for MachineFault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for MachineFault {}
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct MachineFault(pub anyhow::Error);
 
 impl Compiler {
     /// Type-checks a text in some edition, and makes no executable.
@@ -58,7 +45,7 @@ impl Compiler {
     }
 
     fn command(&self, year: u16) -> Result<(Command, Scratch)> {
-        let folder: Scratch = Scratch::new(&self.work_folder).map_err(MachineFault::of)?;
+        let folder: Scratch = Scratch::new(&self.work_folder).map_err(MachineFault)?;
         let mut rustc: Command = toolchain::rustc(folder.path());
         rustc.args(self.arguments(year, self.site.flag));
         Ok((rustc, folder))
@@ -88,7 +75,7 @@ impl Compiler {
 /// Writes a text into `folder`, and runs rustc on it there, or a program with the same command line.
 fn output(rustc: &mut Command, file_name: &str, text: &str, folder: &Path) -> Result<Output> {
     let written = fs::write(folder.join(file_name), text);
-    written.context(format!("cannot write to {}", folder.display())).map_err(MachineFault::of)?;
+    written.context(format!("cannot write to {}", folder.display())).map_err(MachineFault)?;
     rustc.current_dir(folder).arg(file_name);
     // `env!("CARGO_..")` must fail here as it would there.
     for (name, _) in env::vars_os() {
@@ -96,7 +83,7 @@ fn output(rustc: &mut Command, file_name: &str, text: &str, folder: &Path) -> Re
             rustc.env_remove(name);
         }
     }
-    Ok(toolchain::output(rustc).context("cannot run rustc").map_err(MachineFault::of)?)
+    Ok(toolchain::output(rustc).context("cannot run rustc").map_err(MachineFault)?)
 }
 
 /// The same, and reads the diagnostics.
@@ -110,7 +97,7 @@ pub(crate) fn run(rustc: &mut Command, file: &str, text: &str, folder: &Path) ->
         let said =
             errors.chain(stderr.lines()).filter(|l| !l.starts_with('{') && !l.contains(".rlib\""));
         let said: String = said.collect::<Vec<&str>>().join("\n");
-        bail!(MachineFault(format!("rustc failed ({}): {}", output.status, said.trim_end())));
+        bail!(MachineFault(anyhow!("rustc failed ({}): {}", output.status, said.trim_end())));
     }
     Ok(diagnosis)
 }

@@ -19,7 +19,6 @@ pub enum Kind {
     Braces,
 }
 
-#[derive(Debug)]
 pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,

@@ -83,7 +83,7 @@ pub fn options(edition: Edition) -> Options {
 /// Compiles with Codeforces' flags and some more.
 pub fn compile(flags: &[&str], bundle: &Bundle, folder: &Path) -> Result<PathBuf> {
     if flags.is_empty() {
-        return bundle.compile(folder);
+        return bundle.compile(folder, Site::codeforces().flag, cf_project::DEFAULT_STACK_BYTES);
     }
     fs::write(folder.join("a.rs"), bundle.text())?;
     let mut rustc = cf_project::toolchain::rustc(folder);

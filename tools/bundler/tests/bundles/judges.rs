@@ -44,7 +44,12 @@ fn the_judge_sets_the_limit_and_the_flag() {
     }
 
     let bundle = project.bundle("flag", &judge("kattis")).unwrap();
-    assert!(bundle.compile(&project.root.join("nowhere")).unwrap_err().is::<MachineFault>());
+    assert!(
+        bundle
+            .compile(&project.root.join("nowhere"), None, cf_project::DEFAULT_STACK_BYTES)
+            .unwrap_err()
+            .is::<MachineFault>()
+    );
 }
 
 fn dmoj_counts_characters() {

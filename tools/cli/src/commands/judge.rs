@@ -75,7 +75,8 @@ fn judge_problem(
         false => Config::read(&problem.samples)?.site().unwrap_or(Site::codeforces()),
     };
     let setup: Setup = judging::build(project, problem, &Purpose::Samples, site)?;
-    let compiled = options.bundle.then(|| compile_paste(project, problem, &options.flags, site));
+    let compiled =
+        options.bundle.then(|| compile_paste(project, problem, &options.flags, site, &setup));
     let compiled: Option<Compiled> = compiled.transpose()?;
 
     let mut tested: Judge = setup.judge();
@@ -103,12 +104,12 @@ fn compile_paste(
     problem: &Problem,
     flags: &Flags,
     site: &'static Site,
+    setup: &Setup,
 ) -> Result<Compiled> {
-    let Draft { crates, bundle } =
-        Draft::of(project.clone(), problem.solution()?, Some(problem), flags, site)?;
+    let Draft { crates, bundle } = Draft::of(project.clone(), problem.solution()?, flags, site)?;
     let compiled: Result<Compiled> = bundle.and_then(|bundle| {
         bundle.warnings.iter().for_each(display::warn);
-        let compiled = Compiled::of(&bundle, &crates)?;
+        let compiled = Compiled::of(&bundle, &crates, site, Some(setup))?;
         let objections: Vec<String> =
             [&bundle.objections[..], &compiled.checked.objections].concat();
         ensure!(objections.is_empty(), "{}", objections.join("\n"));

@@ -163,7 +163,8 @@ impl Comparison<'_> {
     fn without_flag(&self) -> Option<&Path> {
         let build = || {
             let folder = Scratch::new(&self.project.work_folder()).ok()?;
-            Some((self.bundle.compile_without_flag(folder.path()).ok()??, folder))
+            let stack_bytes: u64 = self.setup.program.stack_bytes;
+            Some((self.bundle.compile(folder.path(), None, stack_bytes).ok()?, folder))
         };
         self.without_flag.get_or_init(build).as_ref().map(|(program, _)| program.as_path())
     }

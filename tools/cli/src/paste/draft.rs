@@ -3,8 +3,9 @@
 use super::Flags;
 use anyhow::Result;
 use cf_bundler::{Bundle, Checked, Crates, MachineFault, Options};
+use cf_judge::Setup;
 use cf_project::threads::joined;
-use cf_project::{Problem, Project, Scratch, Site, toolchain};
+use cf_project::{DEFAULT_STACK_BYTES, Project, Scratch, Site, toolchain};
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -15,15 +16,9 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn of(
-        project: Project,
-        source: &Path,
-        problem: Option<&Problem>,
-        flags: &Flags,
-        site: &'static Site,
-    ) -> Result<Self> {
+    pub fn of(project: Project, source: &Path, flags: &Flags, site: &'static Site) -> Result<Self> {
         let crates = Crates::of(project)?;
-        let options: Options = flags.options(&crates, problem, site)?;
+        let options: Options = flags.options(&crates, site)?;
         let bundle: Result<Bundle> = crates.project.reading(source, |_| {
             let bundle: Bundle = cf_bundler::bundle(&crates, source, &options)?;
             let mut read: Vec<PathBuf> = bundle.files.clone();
@@ -42,11 +37,17 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    pub fn of(bundle: &Bundle, crates: &Crates) -> Result<Self> {
-        let folder = Scratch::new(&crates.project.work_folder()).map_err(MachineFault::of)?;
+    pub fn of(
+        bundle: &Bundle,
+        crates: &Crates,
+        site: &Site,
+        setup: Option<&Setup>,
+    ) -> Result<Self> {
+        let stack_bytes: u64 = setup.map_or(DEFAULT_STACK_BYTES, |setup| setup.program.stack_bytes);
+        let folder = Scratch::new(&crates.project.work_folder()).map_err(MachineFault)?;
         let (executable, checked) = thread::scope(|scope| {
             let checked = scope.spawn(|| bundle.check(crates));
-            (bundle.compile(folder.path()), joined(checked.join()))
+            (bundle.compile(folder.path(), site.flag, stack_bytes), joined(checked.join()))
         });
         Ok(Self { executable: executable?, checked: checked?, _folder: folder })
     }

@@ -49,20 +49,13 @@ impl Flags {
         config.site()
     }
 
-    pub fn options(
-        &self,
-        crates: &Crates,
-        problem: Option<&Problem>,
-        site: &'static Site,
-    ) -> Result<Options> {
-        let config: Option<Config> = problem.map(|problem| Config::sound_part(&problem.samples));
+    pub fn options(&self, crates: &Crates, site: &'static Site) -> Result<Options> {
         let options = Options {
             site,
             edition: self.edition.unwrap_or(site.edition),
             may_raise_edition: self.edition.is_none(),
             keep: self.keep.clone(),
             exclude: self.exclude.clone(),
-            stack_bytes: site.stack_bytes(config.unwrap_or_default().limits().memory_bytes),
         };
         options.validate(crates)?;
         Ok(options)

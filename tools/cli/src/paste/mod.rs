@@ -48,9 +48,8 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
     let site: &'static Site = flags.site(problem)?;
     // It is not scoped, so that a failed sample does not wait for it.
     let drafting = thread::spawn({
-        let (source, problem, flags) = (source.to_owned(), problem.cloned(), flags.clone());
-        let project: Project = project.clone();
-        move || Draft::of(project, &source, problem.as_ref(), &flags, site)
+        let (project, source, flags) = (project.clone(), source.to_owned(), flags.clone());
+        move || Draft::of(project, &source, &flags, site)
     });
     let tested: Tested = match problem {
         Some(problem) if is_checked => Tested::of(project, problem, site, request)?,
@@ -75,7 +74,7 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
         }
         // rustc takes every core, so it has waited for the verdicts.
         if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
-            let compiled = Compiled::of(&bundle, &crates)?;
+            let compiled = Compiled::of(&bundle, &crates, site, tested.setup.as_ref())?;
             reasons.extend(compiled.checked.objections.iter().map(|text| Reason::told(text)));
             checks.is_compiled = true;
             checks.is_version_checked = compiled.checked.is_version_checked;

@@ -1,6 +1,6 @@
 //! What `cargo build` answers, cut down to what a contestant needs.
 
-use crate::text::clip;
+use crate::text::{clip, first_few};
 use crate::{Fault, Verdict, toolchain};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -78,12 +78,4 @@ fn one_line(warning: &Diagnostic) -> Option<String> {
         span = &expansion.span;
     }
     Some(format!("{}:{}: {}", span.file_name, span.line_start, clip(&warning.message)))
-}
-
-fn first_few(mut all: Vec<String>, shown: usize, rest: &str) -> Vec<String> {
-    if all.len() > shown {
-        let count: usize = all.drain(shown..).count();
-        all.push(format!("and {count} {rest}"));
-    }
-    all
 }
