@@ -1,6 +1,5 @@
 //! What the commands print. Colour is used only on a terminal, and not under `NO_COLOR`.
 
-use crate::status::Status;
 use anstyle::{AnsiColor, Style};
 use cf_judge::{CaseResult, Usage};
 use cf_project::Verdict;
@@ -55,9 +54,8 @@ pub fn tell(line: impl Display) {
     print(Line::Error(line.to_string()));
 }
 
-pub fn error(error: &anyhow::Error, status: Status) -> Status {
+pub fn error(error: &anyhow::Error) {
     tell(format!("{} {error:#}", paint(AnsiColor::Red, "error:")));
-    status
 }
 
 pub fn warn(warning: impl Display) {

@@ -3,7 +3,6 @@
 use crate::companion::{Delivery, Task};
 use crate::display::{self, say};
 use crate::scaffold::{self, NewProblem, names};
-use crate::status::Status;
 use anyhow::{Context, Result};
 use cf_project::text::clip;
 use cf_project::{Config, Kind, Project};
@@ -40,7 +39,7 @@ pub fn receive(
     };
     // The extension may have stopped waiting, so a failure to reply is of no concern.
     let _ = delivery.connection.respond(status, "text/plain", &reply);
-    imported.map_err(|error| display::error(&error, Status::Unusable)).ok()
+    imported.inspect_err(display::error).ok()
 }
 
 fn import(task: Task, naming: Naming) -> Result<String> {

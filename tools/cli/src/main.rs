@@ -55,5 +55,5 @@ fn main() -> ExitCode {
         Command::ContestJob => contest::work(),
         Command::HoldClipboard => clipboard::hold().map(|()| Status::Success),
     };
-    ExitCode::from(result.unwrap_or_else(|error| display::error(&error, Status::Unusable)) as u8)
+    ExitCode::from(result.inspect_err(display::error).unwrap_or(Status::Unusable) as u8)
 }

@@ -3,10 +3,9 @@
 
 use crate::project::ask_cargo;
 use crate::snapshot::hash;
-use crate::{Project, Snapshot, write_whole};
+use crate::{Project, Snapshot};
 use anyhow::Result;
 use cargo_metadata::Metadata;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -14,24 +13,16 @@ use std::path::{Path, PathBuf};
 const SOURCES: [&str; 6] =
     ["Cargo.toml", "Cargo.lock", "build.rs", "config.toml", ".cargo/config.toml", ".cargo/config"];
 
-#[derive(Serialize, Deserialize)]
-struct Kept {
-    /// A hash of the root package, with its place and its targets.
-    package: u64,
-    sources: Snapshot,
-    json: String,
-}
-
 impl Project {
     /// Without a platform, cargo would download the dependencies of every other one.
     pub fn graph(&self, platform: &str) -> Result<Metadata> {
         let file: PathBuf = self.work_folder().join(format!("graph-{platform}.json"));
+        // This covers where the project lies, and the targets that cargo finds by itself.
         let package: u64 = hash(&self.package);
-        if let Ok(kept) = serde_json::from_slice::<Kept>(&std::fs::read(&file).unwrap_or_default())
-            && kept.package == package
-            && !kept.sources.has_changed()
+        if let Some(((its_package, json), true)) = Snapshot::kept::<(u64, String)>(&file)
+            && its_package == package
         {
-            return Ok(serde_json::from_str(&kept.json)?);
+            return Ok(serde_json::from_str(&json)?);
         }
         let ((graph, json), sources) = Snapshot::around(vec![self.manifest()], |_| {
             let json: String = ask_cargo(&self.root, &format!("--filter-platform={platform}"))?;
@@ -40,7 +31,7 @@ impl Project {
             Ok(((graph, json), sources))
         })?;
         // Without the file, the next paste only takes longer.
-        let _ = write_whole(&file, serde_json::to_vec(&Kept { package, sources, json })?);
+        let _ = sources.keep((package, json), &file);
         Ok(graph)
     }
 }

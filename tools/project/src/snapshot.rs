@@ -1,8 +1,8 @@
 //! Some files, each with a digest of what it held. What was made from them is fresh until one changes.
 
-use crate::{platform, samples};
+use crate::{platform, samples, write_whole};
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -115,6 +115,17 @@ impl Snapshot {
                 *known = Seen::UNKNOWN;
             }
         }
+    }
+
+    /// Writes down what was made from these files, for a later command.
+    pub fn keep(&self, made: impl Serialize, path: &Path) -> Result<()> {
+        write_whole(path, serde_json::to_vec(&(made, self))?)
+    }
+
+    /// What was [kept](Self::keep) at a path, and whether it is still fresh.
+    pub fn kept<T: DeserializeOwned>(path: &Path) -> Option<(T, bool)> {
+        let (made, files): (T, Self) = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+        Some((made, !files.has_changed()))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {

@@ -1,9 +1,8 @@
 //! Tells by content whether a built file still matches its sources.
 
 use crate::Snapshot;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::{Artifact, camino::Utf8PathBuf};
-use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -19,13 +18,6 @@ pub struct Stamp {
     pub recipe: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Record {
-    built_at: SystemTime,
-    recipe: u64,
-    sources: Snapshot,
-}
-
 impl Stamp {
     pub fn of_artifact(artifact: &Artifact, root: &Path) -> Option<Self> {
         let built: &Utf8PathBuf = artifact.executable.as_ref().or(metadata_of(artifact))?;
@@ -39,16 +31,12 @@ impl Stamp {
 
     /// It is `None` if the file is missing, or was built with no stamp.
     pub fn is_fresh(&self) -> Option<bool> {
-        let record: Record = serde_json::from_slice(&fs::read(self.path()).ok()?).ok()?;
-        let is_of_this_build: bool = Some(record.built_at) == self.built_at();
-        is_of_this_build.then(|| record.recipe == self.recipe && !record.sources.has_changed())
+        let ((built_at, recipe), is_fresh) = Snapshot::kept::<(SystemTime, u64)>(&self.path())?;
+        (built_at == self.built_at()?).then_some(is_fresh && recipe == self.recipe)
     }
 
     pub fn record(&self, sources: Snapshot) -> Result<()> {
-        let Some(built_at) = self.built_at() else { return Ok(()) };
-        let record = Record { built_at, recipe: self.recipe, sources };
-        fs::write(self.path(), serde_json::to_vec(&record)?)
-            .with_context(|| format!("cannot write {}", self.path().display()))
+        self.built_at().map_or(Ok(()), |time| sources.keep((time, self.recipe), &self.path()))
     }
 
     /// The files that the compiler read.

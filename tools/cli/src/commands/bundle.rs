@@ -91,14 +91,11 @@ pub fn make(project: &Project, options: &Options) -> Result<Option<Made>> {
 /// Puts the paste where the options say, and gives the last line.
 pub fn deliver(project: &Project, made: &Made, options: &Options, is_printed: bool) -> Status {
     let Made { name, paste, .. } = made;
-    match put(project, &paste.text, options, is_printed) {
-        Ok(places) => {
-            let (label, Paste { report, caveats, .. }) = (display::good("ready to paste:"), paste);
-            display::tell(format!("{label} {name}{caveats}, {report}{places}"));
-            Status::Success
-        }
-        Err(error) => display::error(&error, Status::Failure),
-    }
+    let places = put(project, &paste.text, options, is_printed).inspect_err(display::error);
+    let Ok(places) = places else { return Status::Failure };
+    let (label, Paste { report, caveats, .. }) = (display::good("ready to paste:"), paste);
+    display::tell(format!("{label} {name}{caveats}, {report}{places}"));
+    Status::Success
 }
 
 /// The file is prepared first and put in place last, so that a failure changes nothing.

@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<Status> {
         match explain::build_failure(problem, error) {
             Ok(verdict) => tally.verdicts.push(verdict),
             Err(error) => {
-                display::error(&error, Status::Unusable);
+                display::error(&error);
                 tally.broken += 1;
             }
         }

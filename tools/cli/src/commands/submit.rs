@@ -26,12 +26,8 @@ pub fn run(options: &Options) -> Result<Status> {
     let (sender, ended) = mpsc::channel::<(End, String)>();
     let on_end = move |end: End, news: String| _ = sender.send((end, news));
     let path: String = display::relative(&path, &project.root).to_string();
-    let _offer: Offer =
-        match offer(name, problem.as_ref(), paste, &path, project.files_read(), on_end) {
-            Ok(Some(offer)) => offer,
-            Ok(None) => return Ok(Status::Failure),
-            Err(error) => return Ok(display::error(&error, Status::Failure)),
-        };
+    let offered = offer(name, problem.as_ref(), paste, &path, project.files_read(), on_end);
+    let Ok(Some(_offer)) = offered.inspect_err(display::error) else { return Ok(Status::Failure) };
     let (end, news) = ended.recv()?;
     say(news);
     Ok(if end == End::Fetched { Status::Success } else { Status::Failure })

@@ -6,7 +6,7 @@ use crate::transcript::Tail;
 use crate::{Program, Usage};
 use anyhow::Context;
 use cf_project::threads::locked;
-use cf_project::{Fault, Limits, Ruling, Verdict};
+use cf_project::{Fault, Limits, Ruling, Verdict, paths_in};
 use std::io::{PipeReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -167,10 +167,9 @@ fn folder_size(program: &Program) -> u64 {
 
 fn size(folder: &Path) -> u64 {
     // On Windows a listing lags behind a file that is being written, so each file is asked.
-    let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let of = |path: PathBuf| {
         let metadata = path.symlink_metadata().ok()?;
         Some(if metadata.is_dir() { size(&path) } else { metadata.len() })
     };
-    files.filter_map(of).sum()
+    paths_in(folder).filter_map(of).sum()
 }

@@ -2,7 +2,7 @@
 
 use super::Event;
 use super::protocol::Task;
-use super::round::{self, Round, Submission};
+use super::round::{Round, Submission};
 use super::typed::{self, Request, TypedCase};
 use crate::commands::{self, submit};
 use crate::display::{self, say};
@@ -88,7 +88,7 @@ impl Round {
         match submit::offer(name, problem.as_ref(), paste, &path, inputs, on_end) {
             Ok(None) => {}
             Ok(offer) => self.submission = Some(Submission { offer, ..submission }),
-            Err(error) => round::show(&error),
+            Err(error) => display::error(&error),
         }
     }
 

@@ -15,7 +15,6 @@ use crate::display::{self, say};
 use crate::import::{self, Naming};
 use crate::paste::{Outcome, Reason};
 use crate::platform;
-use crate::status::Status;
 use crate::submit::Offer;
 use anyhow::{Context, Result};
 use cf_project::{Project, Snapshot};
@@ -95,7 +94,7 @@ impl Round {
             let wake: Instant = self.screen.heading_due().unwrap_or(self.next_look);
             let patience = wake.min(self.next_look).saturating_duration_since(Instant::now());
             if let Ok(event) = events.recv_timeout(patience) {
-                self.handle(event).unwrap_or_else(|error| show(&error));
+                self.handle(event).unwrap_or_else(|error| display::error(&error));
             }
             if self.screen.heading_due().is_some_and(|due| due <= Instant::now()) {
                 self.screen.announce();
@@ -240,8 +239,4 @@ impl Round {
         thread::spawn(move || process.wait());
         Ok(())
     }
-}
-
-pub fn show(error: &anyhow::Error) {
-    display::error(error, Status::Unusable);
 }

@@ -1,7 +1,8 @@
 //! Which problems' own files were saved, whether or not they have been judged yet.
 
-use cf_project::{Problem, Project, samples};
+use cf_project::{Problem, Project, paths_in, samples};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -85,17 +86,13 @@ impl Saves {
 
     fn solutions(&self) -> BTreeMap<String, PathBuf> {
         let mut solutions: BTreeMap<String, PathBuf> = BTreeMap::new();
-        let entries = self.project.root.join("src").join("bin").read_dir();
-        for entry in entries.into_iter().flatten().flatten() {
-            let Ok(file_name) = entry.file_name().into_string() else { continue };
-            match file_name.strip_suffix(".rs") {
+        for path in paths_in(&self.project.root.join("src").join("bin")) {
+            let Some(file_name) = path.file_name().and_then(OsStr::to_str) else { continue };
+            solutions.extend(match file_name.strip_suffix(".rs") {
                 _ if file_name.starts_with('.') => None,
-                Some(name) => solutions.insert(name.to_owned(), entry.path()),
-                None if entry.path().is_dir() => {
-                    solutions.insert(file_name, entry.path().join("main.rs"))
-                }
-                None => None,
-            };
+                Some(name) => Some((name.to_owned(), path.clone())),
+                None => path.is_dir().then(|| (file_name.to_owned(), path.join("main.rs"))),
+            });
         }
         for (name, source) in &self.elsewhere {
             solutions.retain(|_, other| other != source);

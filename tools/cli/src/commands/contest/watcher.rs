@@ -2,11 +2,12 @@
 //! the round slower to notice.
 
 use super::Event;
+use cf_project::threads::locked;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub struct Watcher {
     system: Option<RecommendedWatcher>,
@@ -24,7 +25,7 @@ impl Watcher {
         let on_event = move |event: notify::Result<notify::Event>| {
             // Reading a file is an event too, and must not lead to reading it again.
             let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
-            let mut touched = shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut touched = locked(&shared);
             if touched.is_empty() {
                 let _ = events.send(Event::Files);
             }
@@ -54,8 +55,7 @@ impl Watcher {
     }
 
     pub fn take_touched(&mut self) -> BTreeSet<PathBuf> {
-        let touched =
-            std::mem::take(&mut *self.touched.lock().unwrap_or_else(PoisonError::into_inner));
+        let touched = std::mem::take(&mut *locked(&self.touched));
         for tree in self.trees.clone() {
             // A folder that was made or replaced needs a new watch.
             if touched.contains(&tree) {

@@ -24,7 +24,7 @@ pub fn work() -> Result<Status> {
         // A save of a file that the error names may mend it.
         let named = files_named_in(&text, &env::current_dir().unwrap_or_default());
         send(&Message::Read(Snapshot::of(named)));
-        display::error(&error, Status::Unusable);
+        display::error(&error);
         let is_about_paste: bool = !order.task.is_for_all() && !order.task.is_stress();
         is_about_paste.then(|| Outcome::NotReady(Reason::new(&text).firm()))
     });
