@@ -36,7 +36,6 @@ use std::path::Path;
 /// An error means that no paste can be made. A solution that does not compile still gives a bundle,
 /// and [`Bundle::compile`] its errors.
 pub fn bundle(crates: &Crates, solution: &Path, options: &Options) -> Result<Bundle> {
-    options.validate(crates)?;
     let mut assembly = read::read(crates, solution, options)?;
     join::join(&mut assembly)?;
     paste::emit(shrink::shrink(&assembly, options)?, solution, options)

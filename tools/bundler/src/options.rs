@@ -5,7 +5,7 @@ use crate::crates::{Crate, CrateId};
 use anyhow::{Result, bail, ensure};
 use cf_project::{Edition, Site};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Options {
     pub site: &'static Site,
     pub edition: Edition,

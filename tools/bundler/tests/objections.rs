@@ -87,7 +87,10 @@ fn what_is_newer_than_the_judges_rust_is_named() {
     project.objects("cses", "fn main() {\n\nmine::sorted!([1]); }", &["a.rs:3: ", "1.75"]);
     for (new, old) in [
         ("let _ = [const { Vec::<u8>::new() }; 3];", "thread_local!(static A: u8 = const { 1 });"),
-        ("match 1 { 0..5 => {} _ => {} }", "match 1 { 0..=4 => {} 5.. => {} _ => {} }"),
+        (
+            "print!(\"{}\", match 1 { 0..5 => 1, _ => 2 })",
+            "match 1 { 0..=4 => {} 5.. => {} _ => {} }",
+        ),
         ("let a = 1; let _ = &raw const a;", "let raw = 1; let _ = &raw;"),
     ] {
         project.objects("cses", &format!("fn main() {{\n{new} }}"), &["a.rs:2: ", "1.75"]);
@@ -244,7 +247,7 @@ fn a_variable_whose_type_debug_code_decides_is_named() {
         ),
         ("(0..3).for_each(|i| { mine::log!(i); });", ["a.rs:2: ", "`i`"]),
         ("let r = 0.1; #[cfg(debug_assertions)] let _: f32 = r;", ["`r`", "f32 as tested, f64"]),
-        ("let iter = 1; mine::log!(iter);", ["a.rs:2: ", "`iter`"]),
+        ("let iter = 1; for _ in 0..3i64 { mine::log!(iter); }", ["a.rs:2: ", "`iter`"]),
         ("let bit = |k: u32| 1 << k; mine::log!(bit(40));", ["a.rs:2: ", "a closure's result"]),
         ("mine::large();", ["src/lib.rs:3: ", "`big`"]),
         ("#[path = \"helper.rs\"] mod helper; helper::f();", ["helper.rs:2: ", "`inner`"]),

@@ -19,7 +19,9 @@ const DEBUG_CONDITIONS: [&str; 4] = ["feature", "debug_assertions", "ONLINE_JUDG
 const RESULT: &str = "a closure's result";
 
 /// The number types in the type of each variable, by its line and name. A line may have several.
-type Variables = BTreeMap<(Origin, String), BTreeSet<Vec<&'static str>>>;
+type Variables = BTreeMap<(Origin, String), Vec<Vec<&'static str>>>;
+/// Maps rustc's file, line and column to the user's file and line.
+type Locate<'a> = dyn Fn(&str, usize, usize) -> Option<Origin> + 'a;
 
 pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec<String>> {
     let with_debug_code = bundle.sections.iter().filter(|section| {
@@ -35,7 +37,7 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
         Err(error) if error.is::<Fault>() => return Ok(Vec::new()),
         built => built?,
     };
-    let mut tested = Variables::new();
+    let (mut tested, mut pasted) = (Variables::new(), Variables::new());
     for id in ids {
         let krate: &Crate = &crates.all[&id];
         let (root, kind) = match (id, &krate.root) {
@@ -43,12 +45,11 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
             _ => (&bundle.solution, "--crate-type=bin"),
         };
         toolchain::output(as_cargo_does(krate, crates, &libraries, folder).arg(kind).arg(root))?;
-        tested.extend(take_mir(folder, |file, line, _| {
-            Some(Origin { file: Path::new(file).into(), line })
-        }));
+        let as_written = |file: &str, line, _| Some(Origin { file: Path::new(file).into(), line });
+        take_mir(folder, &mut tested, &as_written);
     }
     bundle.ask(&mut for_mir(folder), bundle.text(), folder)?;
-    let pasted: Variables = take_mir(folder, |file, line, column| {
+    take_mir(folder, &mut pasted, &|file, line, column| {
         let before = bundle.text().split_inclusive('\n').take(line - 1);
         let start: usize = before.map(str::len).sum();
         let offset: usize = start + bundle.text()[start..].char_indices().nth(column - 1)?.0;
@@ -59,13 +60,17 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
     // A `for` loop has a hidden variable called `iter`, so the names that are surely the user's come first.
     let mut pasted = Vec::from_iter(pasted);
     pasted.sort_by_key(|((_, name), _)| name == "`iter`" || name == RESULT);
-    for (key @ (origin, name), in_paste) in &pasted {
-        let Some(in_test) = tested.get(key) else { continue };
-        let mut pairs = in_test.difference(in_paste).flat_map(|was| {
-            let same_shape = in_paste.difference(in_test).filter(|is| is.len() == was.len());
-            same_shape.flat_map(move |is| was.iter().zip(is))
-        });
-        if let Some((was, is)) = pairs.find(|(was, is)| was != is) {
+    for (key, in_paste) in pasted {
+        let (mut in_test, mut changed) = (tested.remove(&key).unwrap_or_default(), Vec::new());
+        for numbers in in_paste {
+            match in_test.iter().position(|was| *was == numbers) {
+                Some(same) => drop(in_test.swap_remove(same)),
+                None => changed.push(numbers),
+            }
+        }
+        let alike = |is: &Vec<&str>| in_test.iter().find(|was| was.len() == is.len());
+        let mut pairs = changed.iter().filter_map(|is| Some(alike(is)?.iter().zip(is))).flatten();
+        if let (Some((was, is)), (origin, name)) = (pairs.find(|(was, is)| was != is), key) {
             objections.push(format!(
                 "{origin}: debug code decides the type of {name}: {was} as tested, {is} in the \
                  paste; write the type out"
@@ -109,8 +114,8 @@ fn as_cargo_does(krate: &Crate, crates: &Crates, libraries: &[Artifact], folder:
     rustc
 }
 
-/// Takes the MIR out of `folder`. `origin` maps rustc's file, line and column to the user's file and line.
-fn take_mir(folder: &Path, origin: impl Fn(&str, usize, usize) -> Option<Origin>) -> Variables {
+/// Takes the MIR out of `folder`.
+fn take_mir(folder: &Path, all: &mut Variables, origin: &Locate) {
     let path: PathBuf = folder.join("types.mir");
     let mir: String = std::fs::read_to_string(&path).unwrap_or_default();
     let _ = std::fs::remove_file(path);
@@ -127,13 +132,11 @@ fn take_mir(folder: &Path, origin: impl Fn(&str, usize, usize) -> Option<Origin>
         let key = (Origin { file: std::path::absolute(file).ok()?.into(), line }, name);
         Some((key, numbers_in(function, local)?))
     };
-    let mut variables = Variables::new();
     for function in mir.split("\n}\n") {
         for (key, numbers) in function.lines().filter_map(|text| variable(text, function)) {
-            variables.entry(key).or_default().insert(numbers);
+            all.entry(key).or_default().push(numbers);
         }
     }
-    variables
 }
 
 /// A local is declared as `let _1: i32; // ..`, or among parameters as `(_1: i32, _2: u8) -> ..`.

@@ -1,6 +1,7 @@
 //! Finds what is newer than the judge's Rust: with that toolchain if it is installed, else with clippy.
 
 use crate::Bundle;
+use crate::names::standard;
 use crate::syntax::extent;
 use crate::syntax::tokens::{Token, is_macro_body, text_at, text_before};
 use cf_project::toolchain;
@@ -55,7 +56,9 @@ fn new_syntax(list: &[Token]) -> Vec<(usize, &'static str, u32)> {
     let mut found = Vec::new();
     for (index, token) in list.iter().enumerate() {
         // A macro may have a syntax of its own.
-        if text_before(list, index) != "!" && !is_macro_body(list, index) {
+        let called: &str = text_at(list, index.wrapping_sub(2));
+        let takes_code: bool = standard::is_macro(called) && called != "thread_local";
+        if (takes_code || text_before(list, index) != "!") && !is_macro_body(list, index) {
             found.extend(new_syntax(&token.children));
         }
         let (what, minor) = match (token.text, text_at(list, index + 1)) {

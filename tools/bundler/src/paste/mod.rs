@@ -24,7 +24,7 @@ const CONTENTS: &str = "Only the parts that it uses are included.";
 /// It stands at the end, so that the solution keeps its line numbers.
 const LAST_LINE: &str = "// Made by `cargo bundle`.";
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Bundle {
     pub(crate) source: Source,
     pub(crate) sections: Vec<Section>,
@@ -37,12 +37,13 @@ pub struct Bundle {
     /// Why the judge would reject the paste, or it would differ from the cargo build, as far as that is
     /// known without compiling. The first line of each stands alone, and the rest is detail.
     pub objections: Vec<String>,
-    /// One more, if the problem is interactive: where it waits for input with our buffer not flushed.
-    pub unflushed_read: Option<String>,
+    /// If it has our buffered `println!`: the first line that takes std's `stdin()`, or `stdout()`.
+    pub read_beside_buffer: Option<String>,
+    pub write_beside_buffer: Option<String>,
 }
 
 /// Where the solution or a crate stands in the text.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Section {
     pub id: CrateId,
     pub name: String,
@@ -116,21 +117,22 @@ pub fn is_paste(text: &str) -> bool {
 }
 
 pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle> {
-    let Pruned { ref assembly, compiler, .. } = pruned;
+    let (assembly, lexed): (&Assembly, Lexed) = (&pruned.assembly, pruned.assembly.lex()?);
     let mut bundle = Bundle {
         source: Source::default(),
         sections: Vec::new(),
         files: assembly.files.clone(),
-        compiler,
+        compiler: pruned.compiler,
         solution: solution.to_owned(),
         warnings: Vec::new(),
         objections: Vec::new(),
-        unflushed_read: None,
+        read_beside_buffer: objections::beside_buffer(assembly, &lexed, "stdin"),
+        write_beside_buffer: objections::beside_buffer(assembly, &lexed, "stdout"),
     };
     if bundle.edition() != options.edition {
         bundle.source.push_str(&format!("// Submit this as Rust {}.\n", bundle.edition()));
     }
-    let (lexed, solution) = (assembly.lex()?, assembly.source(CrateId::Solution));
+    let solution: &Source = assembly.source(CrateId::Solution);
     let tokens: &[Token] = &lexed[&CrateId::Solution];
     let comes_last: bool = would_leak_macros(assembly, &lexed);
     let head: usize = if comes_last { head_length(tokens) } else { 0 };
@@ -149,7 +151,6 @@ pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle
     }
     bundle.source.push_str(&format!("{LAST_LINE}\n"));
     objections::add(&mut bundle, assembly)?;
-    bundle.unflushed_read = objections::unflushed_read(assembly, &lexed);
     Ok(bundle)
 }
 

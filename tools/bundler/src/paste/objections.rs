@@ -55,26 +55,20 @@ pub fn add(bundle: &mut Bundle, assembly: &Assembly) -> Result<()> {
     Ok(())
 }
 
-/// Only our own macros and `Input` flush what our `println!` has kept back.
-pub fn unflushed_read(assembly: &Assembly, lexed: &Lexed) -> Option<String> {
-    let has_buffer = |id: CrateId| {
-        let mut files = assembly.source(id).files();
-        files.any(|file| is_ours(assembly.krate(id), file) && file.ends_with("output.rs"))
-    };
-    let is_read = |list: &[Token], index: usize| {
-        (list[index].text, text_at(list, index + 1)) == ("stdin", "()")
+/// The first line that takes one of std's streams, other than to flush it, in a paste that has our buffer.
+pub fn beside_buffer(assembly: &Assembly, lexed: &Lexed, stream: &str) -> Option<String> {
+    let mut files = assembly.ids().flat_map(|id| assembly.source(id).files().map(move |f| (id, f)));
+    files.find(|&(id, file)| is_ours(assembly.krate(id), file) && file.ends_with("output.rs"))?;
+    let takes_it = |list: &[Token], index: usize| {
+        (list[index].text, text_at(list, index + 1)) == (stream, "()")
             && text_at(list, index.wrapping_sub(2)) != "Input"
+            && text_at(list, index + 3) != "flush"
     };
-    let first_read = |(&id, tokens): (&CrateId, &Vec<Token>)| {
-        let reads = find(tokens, is_read).into_iter();
-        let mut lines = reads.filter_map(|read| assembly.source(id).origin(read.start));
-        lines.find(|line| !is_ours(assembly.krate(id), &line.file))
-    };
-    let line = lexed.iter().find_map(first_read).filter(|_| assembly.ids().any(has_buffer))?;
-    Some(format!(
-        "{line}: this read does not flush the buffer of `println!`, so the judge would see no query; \
-         read with `input!` or `read_value!` of cf_solutions::stdio"
-    ))
+    lexed.iter().find_map(|(&id, tokens)| {
+        let calls = find(tokens, takes_it).into_iter();
+        let mut lines = calls.filter_map(|call| assembly.source(id).origin(call.start));
+        lines.find(|line| !is_ours(assembly.krate(id), &line.file)).map(ToString::to_string)
+    })
 }
 
 /// A script that only passes flags to the linker, as ours does, changes nothing in the code.

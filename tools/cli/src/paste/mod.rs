@@ -6,6 +6,7 @@
 //!            └─> paste ─> built and run as the judge does ───┘
 //! ```
 
+mod buffer;
 mod comparison;
 mod draft;
 mod flags;
@@ -69,9 +70,7 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
     let checked: Result<Bundle> = bundle.and_then(|bundle| {
         bundle.warnings.iter().for_each(display::warn);
         reasons.extend(bundle.objections.iter().map(|text| Reason::told(text)));
-        if tested.is_untried_talk {
-            reasons.extend(bundle.unflushed_read.as_deref().map(Reason::new));
-        }
+        reasons.extend(problem.and_then(|problem| buffer::misuse(problem, &bundle, &tested.runs)));
         // rustc takes every core, so it has waited for the verdicts.
         if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
             let compiled = Compiled::of(&bundle, &crates, site, tested.setup.as_ref())?;

@@ -8,7 +8,7 @@ use crate::judging::{self, Judged, Run, Show};
 use crate::verdicts::Tally;
 use anyhow::{Error, Result};
 use cf_judge::{Judge, Purpose, Setup};
-use cf_project::{Config, Fault, Kind, Problem, Project, Site, Verdict, samples};
+use cf_project::{Config, Fault, Problem, Project, Site, Verdict, samples};
 
 #[derive(Default)]
 pub struct Tested {
@@ -18,8 +18,6 @@ pub struct Tested {
     pub runs: Vec<Run>,
     /// How many others there are.
     pub not_run: u64,
-    /// Whether the problem is interactive, and no interactor has talked to the solution.
-    pub is_untried_talk: bool,
     has_compile_error: bool,
 }
 
@@ -49,9 +47,6 @@ impl Tested {
         }
         tested.has_compile_error = tally.verdicts.contains(&Verdict::CompileError);
         tested.run_samples(problem, request, &mut tally);
-        tested.is_untried_talk = Config::sound_part(&problem.samples).kind
-            == Some(Kind::Interactive)
-            && tested.runs.iter().all(|run| run.result.transcript.is_empty());
         if request.show != Show::Failures {
             tally.summary().inspect(|summary| say(summary));
         }

@@ -217,6 +217,23 @@ fn an_interactive_solution_that_would_wait_with_its_query_unsent_is_not_ready() 
 }
 
 #[test]
+fn cases_that_are_printed_in_two_ways_are_not_ready() {
+    let project = with_library("overtaking");
+    project.run("new-problem two-ways").expect(0, &[]);
+    let template = project.read("src/bin/two-ways.rs") + "use std::io::{Write, stdout};";
+    let bundle = |template: &str, body: &str| {
+        project.write("src/bin/two-ways.rs", template);
+        fill_in(&project, "src/bin/two-ways.rs", "solve", body);
+        project.run("bundle two-ways")
+    };
+    let both = r#"if n == 0 { println!("-1") } else { writeln!(stdout(), "{a:?}").unwrap() }"#;
+    bundle(&template, both).expect(1, &["not ready", "two-ways.rs:", "overtakes"]);
+    bundle(&template.replace("= true", "= false"), both).expect(0, &[]);
+    bundle(&template, r#"writeln!(stdout(), "{a:?}").unwrap()"#).expect(0, &[]);
+    bundle(&template, r#"println!("{a:?}"); stdout().flush().unwrap()"#).expect(0, &[]);
+}
+
+#[test]
 fn a_new_referee_takes_the_solutions_constants() {
     let project = with_library("constants");
     project.run("new-problem guessed --referee interactor").expect(0, &[]);
