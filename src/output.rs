@@ -10,7 +10,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::*};
 use std::sync::{Mutex, MutexGuard, OnceLock};
-use std::{cell::RefCell, fmt, fmt::Write, mem::ManuallyDrop};
+use std::{cell::RefCell, fmt, fmt::Write, io::Write as _, mem::ManuallyDrop};
 
 extern "C" {
     #[cfg_attr(windows, link_name = "_fdopen")]
@@ -28,7 +28,7 @@ static START: Mutex<usize> = Mutex::new(0);
 static END: AtomicUsize = AtomicUsize::new(0);
 
 // `TEXT` is never dropped: kept text outlives its thread, and a destructor may print.
-// `KEEPS` is true in at most one thread: the first to print, which also arranges for the flushes.
+// `KEEPS` can be true only in the first thread to print, which sets up the flushes.
 thread_local! {
     static TEXT: RefCell<ManuallyDrop<String>> =
         const { RefCell::new(ManuallyDrop::new(String::new())) };
@@ -92,7 +92,7 @@ fn send(text: &str) -> MutexGuard<'static, usize> {
     let stream: usize = *STREAM.get_or_init(|| unsafe {
         #[cfg(feature = "local")]
         crate::checks::flush_on_panic();
-        let _ = std::io::Write::flush(&mut std::io::stdout());
+        let _ = std::io::stdout().flush();
         #[cfg(windows)]
         _setmode(1, 0x8000);
         fdopen(1, [b'w', 0].as_ptr())
