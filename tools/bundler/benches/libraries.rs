@@ -213,8 +213,7 @@ fn build_paste(
     fs::write(pastes.join(format!("{}.rs", program.name)), bundle.text())?;
 
     ensure!(bundle.objections.is_empty(), "{}", bundle.objections.join("\n"));
-    let executable =
-        bundle.compile(folder, Site::codeforces().flag, cf_project::DEFAULT_STACK_BYTES)?;
+    let executable = bundle.compile(folder, options.site.flag, cf_project::DEFAULT_STACK_BYTES)?;
     let objections = bundle.check(crates)?.objections;
     ensure!(objections.is_empty(), "{}", objections.join("\n"));
     Ok((executable, bundle.text().len()))

@@ -1,8 +1,9 @@
 //! What differs between judges: limits, editions, `ONLINE_JUDGE` and the crates on offer.
 
+use crate::fixture::run;
 use crate::scratch::{Scratch, judge, manifest, output_of};
 use cf_bundler::MachineFault;
-use cf_project::Site;
+use cf_project::{DEFAULT_STACK_BYTES, Site};
 use libtest_mimic::Trial;
 
 pub fn trials() -> Vec<Trial> {
@@ -40,13 +41,14 @@ fn the_judge_sets_the_limit_and_the_flag() {
             usize::from(is_codeforces)
         );
         let bundle = project.bundle("flag", &judge(name)).unwrap();
-        assert_eq!(output_of(&bundle).unwrap(), is_codeforces.to_string());
+        let program = bundle.compile(&project.root, judge(name).site.flag, DEFAULT_STACK_BYTES);
+        assert_eq!(run(&program.unwrap(), "").unwrap(), is_codeforces.to_string());
     }
 
     let bundle = project.bundle("flag", &judge("kattis")).unwrap();
     assert!(
         bundle
-            .compile(&project.root.join("nowhere"), None, cf_project::DEFAULT_STACK_BYTES)
+            .compile(&project.root.join("nowhere"), None, DEFAULT_STACK_BYTES)
             .unwrap_err()
             .is::<MachineFault>()
     );
