@@ -22,7 +22,7 @@ use crate::{display, large_failure};
 use anyhow::Result;
 use cf_bundler::{Bundle, MachineFault};
 use cf_project::threads::joined;
-use cf_project::{Problem, Project, Site};
+use cf_project::{Config, Problem, Project, Site};
 use comparison::Comparison;
 use outcome::Checks;
 use std::cell::OnceCell;
@@ -67,6 +67,7 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
     let is_overflow_unchecked: bool =
         tested.runs.iter().any(|run| run.result.is_overflow_unchecked);
     let mut checks = Checks { not_run: tested.not_run, is_overflow_unchecked, ..Checks::default() };
+    checks.is_config_broken = problem.is_some_and(|problem| Config::of(problem).is_err());
     let checked: Result<Bundle> = bundle.and_then(|bundle| {
         bundle.warnings.iter().for_each(display::warn);
         reasons.extend(bundle.objections.iter().map(|text| Reason::told(text)));

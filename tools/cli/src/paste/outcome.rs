@@ -53,6 +53,7 @@ pub struct Checks {
     pub is_version_checked: bool,
     /// Whether some sample kept to its limits only without the overflow checks.
     pub is_overflow_unchecked: bool,
+    pub is_config_broken: bool,
     pub passed: u64,
     pub failed: u64,
     /// Samples that ran, with nothing to say whether the output is right.
@@ -106,6 +107,9 @@ impl Paste {
             caveats += " (unchecked: nothing could tell whether it is right)";
         } else if checks.not_run > 0 {
             caveats += &format!(" ({} could not be run)", display::count(checks.not_run, "sample"));
+        }
+        if checks.is_config_broken {
+            caveats += " (unchecked against the broken lines of problem.toml)";
         }
         if checks.is_overflow_unchecked {
             caveats += " (too slow to be checked for overflow)";

@@ -203,7 +203,7 @@ fn a_slip_in_the_settings_hides_no_failed_sample_and_changes_no_judge() {
     assert_last_line(
         ran.expect(0, &["problem.toml: line"]),
         "ready to paste",
-        &["kattis", "1 of 1"],
+        &["kattis", "1 of 1", "(unchecked against the broken lines"],
     );
 }
 
