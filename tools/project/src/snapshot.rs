@@ -152,8 +152,7 @@ impl Seen {
         let was_at_rest: bool = !is_touched_since(path, SystemTime::now() - CLOCK_STEP);
         let content: Content = match path.is_dir() {
             true => Content::Digest(hash(samples::entries(path))),
-            false => fs::read(path)
-                .map_or(Content::Missing, |bytes| Content::Digest(seahash::hash(&bytes))),
+            false => fs::read(path).map_or(Content::Missing, |bytes| Content::Digest(hash(bytes))),
         };
         Self { content, times, was_at_rest }
     }
