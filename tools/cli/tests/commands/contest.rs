@@ -92,7 +92,8 @@ fn a_newer_save_or_the_end_of_the_round_ends_the_run_in_progress() {
     project.add("endless", SUM).write("samples/endless/problem.toml", "time-limit-ms = 3000000");
     let contest = start(&project);
     let start_endless = || {
-        project.write("src/bin/endless.rs", &endless);
+        // A run that has no heading yet is cancelled without a word.
+        project.write("src/bin/endless.rs", &endless).then(&contest, "judging endless");
         listener.accept().unwrap().0
     };
     let assert_ended = |mut connection: std::net::TcpStream| {
