@@ -16,6 +16,7 @@ pub fn reason(project: &Project, problem: &Problem) -> Option<String> {
     is_fresh.then_some(reason)
 }
 
+/// It is not in the work folder, which projects share if they have one `CARGO_TARGET_DIR`.
 fn path(project: &Project, problem: &Problem) -> PathBuf {
-    project.work_folder().join("large-failures").join(&problem.name)
+    project.root.join("target").join("large-failures").join(&problem.name)
 }

@@ -216,6 +216,8 @@ fn a_large_case_that_failed_holds_a_paste_back_until_a_file_changes() {
     project.assert_ready("outgrown", &doubling("i32"), settings);
     project.run("stress outgrown --large").expect(1, &["overflow"]);
     project.assert_held_back("outgrown", &doubling("i32"), settings, &["large", "outgrown.rs:2"]);
+    // Another project shares the target folder and the problem's name, but not the failure.
+    Scratch::new("outgrowing-too").assert_ready("outgrown", &doubling("i64"), "");
     project.assert_ready("outgrown", &doubling("i64"), settings);
 }
 
