@@ -1,6 +1,6 @@
 //! Tells by content whether a built file still matches its sources.
 
-use crate::Snapshot;
+use crate::snapshot::{Snapshot, hash};
 use anyhow::Result;
 use cargo_metadata::{Artifact, camino::Utf8PathBuf};
 use std::fs;
@@ -26,7 +26,9 @@ impl Stamp {
             None => built.file_stem()?.strip_prefix("lib")?,
         };
         let rule: PathBuf = built.with_file_name(format!("{stem}.d")).into();
-        Some(Self { built: built.into(), rule, folder: root.to_owned(), recipe: 0 })
+        // Cargo takes two copies of a package for one, if they share a target folder.
+        let recipe: u64 = hash(&artifact.manifest_path);
+        Some(Self { built: built.into(), rule, folder: root.to_owned(), recipe })
     }
 
     /// It is `None` if the file is missing, or was built with no stamp.

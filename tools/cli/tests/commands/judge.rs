@@ -108,6 +108,17 @@ fn a_file_that_is_swapped_while_it_compiles_is_built_again() {
 }
 
 #[test]
+fn two_copies_of_a_project_with_one_target_folder_each_run_their_own_solution() {
+    let (right, wrong) = (Scratch::new("first-copy"), Scratch::new("second-copy"));
+    wrong.write("Cargo.toml", &right.read("Cargo.toml")).add("in-both", "fn main() {}");
+    right.add("in-both", SUM);
+    for _ in 0..2 {
+        right.run("judge in-both").expect(0, &["1 AC"]);
+        wrong.run("judge in-both").expect(1, &["1 WA"]);
+    }
+}
+
+#[test]
 fn an_older_file_is_seen_wherever_cargo_is_told_to_start_its_paths() {
     let project = Scratch::new("rebased");
     project.write(".cargo/config.toml", "build.dep-info-basedir = '..'");
