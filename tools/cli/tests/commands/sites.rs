@@ -41,8 +41,8 @@ fn an_installed_toolchain_of_the_judges_version_decides() {
         command.output().unwrap().into()
     };
 
-    bundle("inline-const").expect(0, &[]);
+    bundle("inline-const").expect(1, &["inline-const.rs:2: a `const` block needs Rust 1.79"]);
     symlink(old, toolchains.join("older")).unwrap();
-    bundle("inline-const").expect(1, &["inline-const.rs:2: cses has Rust 1.75"]);
+    bundle("inline-const").expect(1, &["inline-const.rs:2: cses has Rust 1.75, which says"]);
     bundle("plain-const").expect(0, &[]);
 }
