@@ -40,8 +40,8 @@ impl Suite {
     fn run(&self, sample: &Sample) -> Result<(), Failed> {
         let setup = self.setup.get_or_init(|| {
             let profile = if cfg!(debug_assertions) { Profile::Debug } else { Profile::Release };
-            let site = Config::read(&self.problem.samples).and_then(|config| config.site());
-            let (purpose, site) = (Purpose::Test(profile), site.map_err(failure)?);
+            let config = Config::read(&self.problem.samples).map_err(failure)?;
+            let (purpose, site) = (Purpose::Test(profile), config.site_or_codeforces());
             Setup::prepare(&self.project, &self.problem, &purpose, site).map_err(failure)
         });
         let file = format!("samples/{}/{}", self.problem.name, sample.name);

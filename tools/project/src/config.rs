@@ -178,6 +178,11 @@ impl Config {
         })
     }
 
+    /// The same for a local run, which needs only a stack. An unknown `judge` does not stop that.
+    pub fn site_or_codeforces(&self) -> &'static Site {
+        self.site().unwrap_or(Site::codeforces())
+    }
+
     /// The contest and the letter, if the link names them.
     pub fn link(&self) -> Option<Link> {
         Link::with_title(self.url.as_ref()?, self.title.as_deref().unwrap_or_default())

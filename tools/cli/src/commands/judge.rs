@@ -72,7 +72,7 @@ fn judge_problem(
     let samples: Vec<Sample> = choose(problem, &options.cases)?;
     let site: &'static Site = match options.bundle {
         true => options.flags.site(Some(problem))?,
-        false => Config::read(&problem.samples)?.site().unwrap_or(Site::codeforces()),
+        false => Config::read(&problem.samples)?.site_or_codeforces(),
     };
     let setup: Setup = judging::build(project, problem, &Purpose::Samples, site)?;
     let compiled =

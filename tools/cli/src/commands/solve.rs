@@ -3,7 +3,7 @@
 use crate::display;
 use crate::status::Status;
 use anyhow::{Context, Result};
-use cf_project::{Config, Fault, Problem, Profile, Project, Site};
+use cf_project::{Config, Fault, Problem, Profile, Project};
 
 /// Run a solution on the terminal's own input and output, optimised and with no limits
 #[derive(clap::Args)]
@@ -20,8 +20,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let problem: Problem = project.resolve(&options.problem)?;
     let name: &str = &problem.name;
     let config: Config = Config::sound_part(&problem.samples);
-    let site: &Site = config.site().unwrap_or(Site::codeforces());
-    let stack: u64 = site.stack_bytes(config.limits().memory_bytes);
+    let stack: u64 = config.site_or_codeforces().stack_bytes(config.limits().memory_bytes);
     match project.cargo(Profile::Release).with_stack(stack).solution(&problem) {
         Ok(built) => {
             let status = cf_judge::run_in_place(&built.executable, stack, &project.work_folder());

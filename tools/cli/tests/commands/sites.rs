@@ -17,7 +17,17 @@ fn the_flag_then_the_setting_then_the_link_picks_the_judge() {
     }
 }
 
-/// clippy does not know of new syntax, so only the toolchain can find this.
+#[test]
+fn an_unknown_judge_stops_only_a_paste() {
+    let project = Scratch::new("unknown-site");
+    project.add("elsewhere", SUM);
+    project.write("samples/elsewhere/gen.rs", "fn main() { println!(\"1 5\") }");
+    project.write("samples/elsewhere/problem.toml", "judge = 'spoj'\ngenerator = 'gen.rs'");
+    project.run("judge elsewhere").expect(0, &["1 AC"]);
+    project.run("stress elsewhere --cases 2").expect(0, &["passed: 2 cases"]);
+    project.run("bundle elsewhere").expect(2, &["no judge \"spoj\""]);
+}
+
 #[test]
 #[cfg(unix)]
 #[ignore = "needs rustup, and the Rust 1.75 that .ci/run installs"]

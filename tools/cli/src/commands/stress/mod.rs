@@ -78,7 +78,7 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
     let against: Option<PathBuf> = against.transpose()?;
     let other: Option<Problem> = against.as_ref().and_then(|source| project.problem_at(source));
     let purpose = if options.large { Purpose::Limits } else { Purpose::Stress { against } };
-    let site = Config::read(&problem.samples)?.site()?;
+    let site = Config::read(&problem.samples)?.site_or_codeforces();
     let mut setup: Setup = match judging::build(project, problem, &purpose, site) {
         Ok(setup) => setup,
         Err(error) => return Ok(explain::build_failure(problem, error)?.into()),
