@@ -173,8 +173,8 @@ impl Config {
             return Ok(self.url.as_deref().and_then(Site::of_url).unwrap_or(Site::codeforces()));
         };
         Site::named(&judge.trim().to_lowercase()).with_context(|| {
-            let names: Vec<&str> = Site::all().iter().map(|site| site.name).collect();
-            format!("{}: there is no judge {judge:?}; use one of {}", Self::FILE, names.join(", "))
+            let names: String = Site::names().join(", ");
+            format!("{}: there is no judge {judge:?}; use one of {names}", Self::FILE)
         })
     }
 

@@ -107,8 +107,8 @@ static SITES: [Site; 7] = [
 ];
 
 impl Site {
-    pub fn all() -> &'static [Self] {
-        &SITES
+    pub fn names() -> Vec<&'static str> {
+        SITES.iter().map(|site| site.name).collect()
     }
 
     pub fn codeforces() -> &'static Self {

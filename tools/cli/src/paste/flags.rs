@@ -23,7 +23,7 @@ pub struct Flags {
 }
 
 fn site_parser() -> impl TypedValueParser<Value = &'static Site> {
-    let names = PossibleValuesParser::new(Site::all().iter().map(|site| site.name));
+    let names = PossibleValuesParser::new(Site::names());
     names.try_map(|name| Site::named(&name).ok_or("there is no such judge"))
 }
 
@@ -38,12 +38,11 @@ impl Flags {
             && !url.trim().is_empty()
             && Site::of_url(url).is_none()
         {
-            let names: Vec<&str> = Site::all().iter().map(|site| site.name).collect();
             display::warn(format!(
                 "{} is not a known judge, so the paste is made for codeforces; to choose, put \
                  judge = \"NAME\" in {file}, with one of {}",
                 Site::host_of(url),
-                names.join(", ")
+                Site::names().join(", ")
             ));
         }
         config.site()
