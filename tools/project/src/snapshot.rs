@@ -2,6 +2,7 @@
 
 use crate::{platform, samples, write_whole};
 use anyhow::Result;
+use seahash::hash as digest;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
 use std::fs;
@@ -152,7 +153,7 @@ impl Seen {
         let was_at_rest: bool = !is_touched_since(path, SystemTime::now() - CLOCK_STEP);
         let content: Content = match path.is_dir() {
             true => Content::Digest(hash(samples::entries(path))),
-            false => fs::read(path).map_or(Content::Missing, |bytes| Content::Digest(hash(bytes))),
+            false => fs::read(path).map_or(Content::Missing, |it| Content::Digest(digest(&it))),
         };
         Self { content, times, was_at_rest }
     }
