@@ -1,11 +1,11 @@
 //! Turns what the browser extension delivered into a problem, for both listeners.
 
-use crate::companion::{Delivery, Task};
+use crate::companion::{CompanionTask, Delivery};
 use crate::display::{self, say};
 use crate::scaffold::{self, NewProblem, names};
 use anyhow::{Context, Result};
 use cf_project::text::clip;
-use cf_project::{Config, Kind, Project};
+use cf_project::{Config, ProblemKind, Project};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub fn receive(
     naming: Naming,
     on_created: impl FnOnce(&str),
 ) -> Option<String> {
-    let task: Task = match delivery.task {
+    let task: CompanionTask = match delivery.task {
         Ok(task) => task,
         Err(refusal) => {
             display::tell(format!("refused a request: {}", refusal.1));
@@ -42,7 +42,7 @@ pub fn receive(
     imported.inspect_err(display::error).ok()
 }
 
-fn import(task: Task, naming: Naming) -> Result<String> {
+fn import(task: CompanionTask, naming: Naming) -> Result<String> {
     // Read anew, to see the problems that came before.
     let project = Project::find(Path::new("."))?;
     let mut config: Config = task.config();
@@ -59,8 +59,8 @@ fn import(task: Task, naming: Naming) -> Result<String> {
     let new: NewProblem = task.new_problem(name, config);
     scaffold::create(&project, &new)?;
     let summary: String = match new.config.kind {
-        Some(Kind::RunTwice) => "run twice".to_owned(),
-        Some(Kind::Interactive) => "interactive".to_owned(),
+        Some(ProblemKind::RunTwice) => "run twice".to_owned(),
+        Some(ProblemKind::Interactive) => "interactive".to_owned(),
         None => display::count(task.tests.len() as u64, "sample"),
     };
     // One write, so that another thread's output cannot come between a problem and its notes.

@@ -17,7 +17,7 @@ pub enum Show {
     Chosen,
 }
 
-pub struct Run {
+pub struct SampleRun {
     pub name: String,
     pub case: Case,
     pub result: CaseResult,
@@ -25,7 +25,7 @@ pub struct Run {
 
 #[derive(Default)]
 pub struct Judged {
-    pub runs: Vec<Run>,
+    pub runs: Vec<SampleRun>,
     /// Why a sample could not be run, or got no verdict.
     pub errors: Vec<Error>,
 }
@@ -65,7 +65,7 @@ pub fn judge_samples(
             table.show(sample, &case, &result, show == Show::Chosen);
         }
         tally.add(&result);
-        judged.runs.push(Run { name: sample.name.clone(), case, result });
+        judged.runs.push(SampleRun { name: sample.name.clone(), case, result });
     }
     judged
 }

@@ -1,7 +1,7 @@
 //! The four roles. An outside program fills one if `problem.toml` names it, and else the referee does.
 
 use crate::outside::OutsideProgram;
-use crate::referee::{RefereeProcess, Request};
+use crate::referee::{RefereeProcess, RoleRequest};
 use crate::{CaseResult, Judge, Program, Setup};
 use anyhow::Result;
 use cf_project::{Fault, Ruling, Scratch, Verdict};
@@ -57,7 +57,7 @@ impl Judge {
     ) -> Ruling<Generated> {
         let generated: Ruling<Generated> = match self.outside(Role::Generator, true)? {
             Some(program) => program.generate(seed, large_turn.is_some()).map(|text| (text, None)),
-            None => self.ask(Role::Generator, &Request::Generate { seed, choices, large_turn }),
+            None => self.ask(Role::Generator, &RoleRequest::Generate { seed, choices, large_turn }),
         };
         generated.map_err(|fault| fault_of_role(Role::Generator, fault))
     }
@@ -66,7 +66,9 @@ impl Judge {
     pub(crate) fn solve(&mut self, input: &str, allowance: Duration) -> Ruling<String> {
         match self.outside(Role::BruteForce, true)? {
             Some(brute_force) => brute_force.solve(input, allowance),
-            None => self.ask(Role::BruteForce, &Request::Solve { input: input.into(), allowance }),
+            None => {
+                self.ask(Role::BruteForce, &RoleRequest::Solve { input: input.into(), allowance })
+            }
         }
     }
 
@@ -77,7 +79,7 @@ impl Judge {
             }
             let (program, input, output) = (run.program.clone(), text(run.input), text(output));
             let answer: Option<String> = run.answer.map(str::to_owned);
-            self.ask(Role::Checker, &Request::Check { program, input, answer, output })
+            self.ask(Role::Checker, &RoleRequest::Check { program, input, answer, output })
         };
         check().unwrap_or_else(|fault| fault_of_role("referee", fault).into())
     }
@@ -86,7 +88,8 @@ impl Judge {
         if let Some(interactor) = self.outside(Role::Interactor, run.number == 1)? {
             return interactor.interact(run);
         }
-        let request = Request::Interact { program: run.program.clone(), secret: text(run.input) };
+        let request =
+            RoleRequest::Interact { program: run.program.clone(), secret: text(run.input) };
         self.ask(Role::Interactor, &request).map_err(|fault| fault_of_role("referee", fault))
     }
 
@@ -115,7 +118,7 @@ impl Judge {
     }
 
     /// A referee is started when it is first needed, and again after it fails.
-    fn ask<T: DeserializeOwned>(&mut self, role: Role, request: &Request) -> Ruling<T> {
+    fn ask<T: DeserializeOwned>(&mut self, role: Role, request: &RoleRequest) -> Ruling<T> {
         let path = self.setup.referees.get(&role).ok_or(Fault::of_referee("there is none"))?;
         let mut referee =
             self.running.remove(path).map_or_else(|| RefereeProcess::start(path), Ok)?;

@@ -1,11 +1,11 @@
 //! From a problem to all that is needed to judge its cases.
 
 use crate::batch::read;
-use crate::referee::{RefereeProcess, Request};
+use crate::referee::{RefereeProcess, RoleRequest};
 use crate::{Machine, Program, Role};
 use anyhow::{Result, anyhow};
 use cf_project::threads::joined;
-use cf_project::{Compiled, Config, Fault, Invocation, Problem, Profile, Project, Ruling};
+use cf_project::{BuiltSolution, Config, Fault, Invocation, Problem, Profile, Project, Ruling};
 use cf_project::{Scratch, Site, progress, text};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -78,7 +78,7 @@ impl Setup {
                 scope.spawn(|| if is_alone { Ok(None) } else { referees.referee(problem) });
             (solutions.solution(problem), joined(referee.join()))
         });
-        let Compiled { executable, warnings } = solution?;
+        let BuiltSolution { executable, warnings } = solution?;
         let is_long: bool = matches!(purpose, Purpose::Stress { .. } | Purpose::Limits);
         let copies = is_long.then(|| Scratch::new(&project.work_folder())).transpose()?;
         let release = ReleaseBuild {
@@ -187,7 +187,7 @@ fn without_roles(problem: &Problem) -> Config {
 
 /// The roles that a referee fills. One that cannot say counts for all, and fails on the first case.
 fn roles_of(referee: &Path) -> BTreeMap<Role, PathBuf> {
-    let said = RefereeProcess::start(referee).and_then(|mut it| it.ask(&Request::Describe));
+    let said = RefereeProcess::start(referee).and_then(|mut it| it.ask(&RoleRequest::Describe));
     let roles: Vec<Role> = said.unwrap_or(Role::ALL.into());
     roles.into_iter().map(|role| (role, referee.to_owned())).collect()
 }

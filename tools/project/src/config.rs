@@ -20,7 +20,7 @@ pub struct Config {
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
     /// What the problem is, if it is no batch problem.
-    pub kind: Option<Kind>,
+    pub kind: Option<ProblemKind>,
     pub tolerance: Option<Tolerance>,
     #[serde(skip_serializing_if = "Not::not")]
     pub ignore_case: bool,
@@ -65,12 +65,12 @@ pub enum Tolerance {
 /// A problem that only an interactor can judge.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+pub enum ProblemKind {
     Interactive,
     RunTwice,
 }
 
-impl Kind {
+impl ProblemKind {
     /// What `--add-referee` calls the referee that it needs.
     pub fn referee(self) -> &'static str {
         match self {

@@ -21,8 +21,8 @@ pub mod threads;
 pub mod toolchain;
 mod verdict;
 
-pub use cargo::{Cargo, Compiled, Profile};
-pub use config::{Config, Convention, Kind, Limits, Tolerance};
+pub use cargo::{BuiltSolution, Cargo, Profile};
+pub use config::{Config, Convention, Limits, ProblemKind, Tolerance};
 pub use link::{Link, path_of};
 pub use lookup::RECORD_SUFFIX;
 pub use outside::Invocation;

@@ -36,7 +36,7 @@ impl Project {
         let built: PathBuf = home.join(PROGRAM).with_extension(env::consts::EXE_EXTENSION);
         // The leading dot keeps a name such as `-o.cpp` or `@a.cpp` from being read as options.
         let file: PathBuf = Path::new(".").join(source.file_name().unwrap_or_default());
-        let compiler: Compiler = match extension.to_str() {
+        let compiler: BuildCommand = match extension.to_str() {
             Some("py") => {
                 let script: &str = source.to_str().context("its path is not Unicode")?;
                 // -B keeps `__pycache__` out of the samples folder.
@@ -58,8 +58,8 @@ impl Project {
         self.compile(&source, compiler, &built).map(|()| Invocation::Built(built))
     }
 
-    fn compile(&self, source: &Path, compiler: Compiler, built: &Path) -> Result<()> {
-        let Compiler { mut command, advice, library_times } = compiler;
+    fn compile(&self, source: &Path, compiler: BuildCommand, built: &Path) -> Result<()> {
+        let BuildCommand { mut command, advice, library_times } = compiler;
         let folder: &Path = source.parent().unwrap_or(source);
         command.current_dir(folder);
         let stamp = Stamp {
@@ -92,7 +92,7 @@ impl Project {
     }
 
     /// Gives a lone file the crates and features that a solution has.
-    fn rustc(&self, libraries: &[Artifact], file: &Path, home: &Path) -> Compiler {
+    fn rustc(&self, libraries: &[Artifact], file: &Path, home: &Path) -> BuildCommand {
         // Cargo lists its crates in any order, and the command is part of the stamp.
         let mut arguments: BTreeSet<String> = BTreeSet::new();
         for library in libraries.iter().filter(|library| !library.target.is_custom_build()) {
@@ -122,11 +122,11 @@ impl Project {
 
         let files = libraries.iter().flat_map(|library| &library.filenames);
         let times = files.filter_map(|file| file.metadata().ok()?.modified().ok());
-        Compiler { command, advice: "install Rust", library_times: times.collect() }
+        BuildCommand { command, advice: "install Rust", library_times: times.collect() }
     }
 }
 
-struct Compiler {
+struct BuildCommand {
     command: Command,
     /// What to do if it cannot be started.
     advice: &'static str,
@@ -135,7 +135,7 @@ struct Compiler {
 }
 
 /// For C or else C++, with any compiler that takes gcc's options.
-fn gcc(is_c: bool, file: &Path, home: &Path, built: &Path) -> Compiler {
+fn gcc(is_c: bool, file: &Path, home: &Path, built: &Path) -> BuildCommand {
     let (variable, usual, standard, language, advice) = match is_c {
         true => ("CC", "cc", "-std=gnu11", "-xc", "install a C compiler, or name one in CC"),
         false => {
@@ -146,7 +146,7 @@ fn gcc(is_c: bool, file: &Path, home: &Path, built: &Path) -> Compiler {
     command.args(["-O2", "-w", "-I.", "-MMD", "-MT", PROGRAM, "-MF"]);
     command.arg(built.with_extension("d")).args(platform::gnu_stack_link_arg(DEFAULT_STACK_BYTES));
     command.arg("-o").arg(built).args([standard, language]).arg(file).arg("-lm");
-    Compiler { command, advice, library_times: BTreeSet::new() }
+    BuildCommand { command, advice, library_times: BTreeSet::new() }
 }
 
 /// Asks Python where it really is. A launcher in front of it would slow down every case.

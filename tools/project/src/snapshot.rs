@@ -18,11 +18,11 @@ const CLOCK_STEP: Duration = Duration::from_secs(2);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     taken: SystemTime,
-    files: BTreeMap<PathBuf, Seen>,
+    files: BTreeMap<PathBuf, FileState>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Seen {
+struct FileState {
     content: Content,
     #[serde(skip)]
     times: Option<Times>,
@@ -52,7 +52,7 @@ struct Times {
 impl Snapshot {
     pub fn of(files: impl IntoIterator<Item = PathBuf>) -> Self {
         let taken = SystemTime::now();
-        Self { taken, files: files.into_iter().map(|f| (f.clone(), Seen::now(&f))).collect() }
+        Self { taken, files: files.into_iter().map(|f| (f.clone(), FileState::now(&f))).collect() }
     }
 
     /// Does some work until no file that it read has changed under it. The work lists those files, and
@@ -86,7 +86,7 @@ impl Snapshot {
                 None => !file.ancestors().take(2).any(|path| is_touched_since(path, self.taken)),
             };
             if !is_untouched {
-                *now = Seen::UNKNOWN;
+                *now = FileState::UNKNOWN;
             }
         }
         read
@@ -101,7 +101,7 @@ impl Snapshot {
         let mut changed: Vec<PathBuf> = Vec::new();
         for (file, seen) in &mut self.files {
             if !seen.was_at_rest || seen.times != Times::of(file) {
-                let then: Seen = std::mem::replace(seen, Seen::now(file));
+                let then: FileState = std::mem::replace(seen, FileState::now(file));
                 changed.extend((seen.content != then.content).then(|| file.clone()));
             }
         }
@@ -111,9 +111,9 @@ impl Snapshot {
     /// Adds what another step of the same work read. If the two saw a file differently, it has changed.
     pub fn merge(&mut self, other: Self) {
         for (file, seen) in other.files {
-            let known: &mut Seen = self.files.entry(file).or_insert(seen.clone());
+            let known: &mut FileState = self.files.entry(file).or_insert(seen.clone());
             if known.content != seen.content {
-                *known = Seen::UNKNOWN;
+                *known = FileState::UNKNOWN;
             }
         }
     }
@@ -144,7 +144,7 @@ impl Default for Snapshot {
     }
 }
 
-impl Seen {
+impl FileState {
     const UNKNOWN: Self = Self { content: Content::Unknown, times: None, was_at_rest: false };
 
     /// A folder's content is the list of the samples in it.

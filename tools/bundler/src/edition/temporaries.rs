@@ -18,7 +18,7 @@ const VARIABLE: &str = "variable_of_site_";
 const TRY_METHODS: [&str; 5] =
     ["try_borrow", "try_borrow_mut", "try_lock", "try_read", "try_write"];
 
-pub struct Site {
+pub struct DropSite {
     pub place: Place,
     /// What an `if let` matches. A block has none.
     scrutinee: Option<Range<usize>>,
@@ -27,7 +27,7 @@ pub struct Site {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Within {
+enum Parent {
     Block,
     List,
     /// What a macro writes may be an operand where it is called.
@@ -39,18 +39,19 @@ pub fn dropped_later(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Pla
     if !assembly.users_write(&["RefCell", "Mutex", "RwLock", "Drop"]) {
         return Ok(Vec::new());
     }
-    let sites: Vec<Site> = sites(assembly, |krate| krate.year() >= 2024)?;
+    let sites: Vec<DropSite> = sites(assembly, |krate| krate.year() >= 2024)?;
     let found = ask(assembly, compiler, sites.iter().collect(), true)?;
     Ok(found.unwrap_or_else(|| sites.iter().map(|site| site.place).collect()))
 }
 
 /// The places in the user's older code where 2024 may drop a temporary sooner, to some effect.
-pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Site>> {
+pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<DropSite>> {
     let has_try_method: bool = assembly.users_write(&TRY_METHODS);
     if !has_try_method && !assembly.users_write(&["Drop"]) {
         return Ok(Vec::new());
     }
-    let mut sites: Vec<Site> = sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
+    let mut sites: Vec<DropSite> =
+        sites(assembly, |krate| krate.year() < 2024 && krate.is_users())?;
     // A `match` does no harm where it was not needed, so only blocks are asked about.
     let blocks = sites.iter().filter(|site| site.scrutinee.is_none());
     let found: Option<Vec<Place>> = ask(assembly, compiler, blocks.collect(), has_try_method)?;
@@ -63,14 +64,14 @@ pub fn dropped_sooner(assembly: &Assembly, compiler: &Compiler) -> Result<Vec<Si
 fn ask(
     assembly: &Assembly,
     compiler: &Compiler,
-    mut sites: Vec<&Site>,
+    mut sites: Vec<&DropSite>,
     guards_count: bool,
 ) -> Result<Option<Vec<Place>>> {
     if sites.is_empty() {
         return Ok(Some(Vec::new()));
     }
     let mut changes = Changes::new();
-    for (number, Site { place: (id, start), scrutinee, .. }) in sites.iter().enumerate() {
+    for (number, DropSite { place: (id, start), scrutinee, .. }) in sites.iter().enumerate() {
         let added = format!("let {VARIABLE}{number}: ::std::boxed::Box<dyn Send> = Box::new(());");
         changes.entry(*id).or_default().extend(match scrutinee.clone() {
             Some(Range { start, end }) => {
@@ -106,18 +107,24 @@ fn ask(
     Ok(Some(found.map(|site| site.place).collect()))
 }
 
-fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<Site>> {
-    let mut sites: Vec<Site> = Vec::new();
+fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<DropSite>> {
+    let mut sites: Vec<DropSite> = Vec::new();
     for (&id, tokens) in assembly.lex()?.iter().filter(|(id, _)| is_wanted(assembly.krate(**id))) {
-        find_sites(id, assembly.source(id).text(), tokens, Within::Block, &mut sites);
+        find_sites(id, assembly.source(id).text(), tokens, Parent::Block, &mut sites);
     }
     Ok(sites)
 }
 
-fn find_sites(id: CrateId, text: &str, tokens: &[Token], within: Within, sites: &mut Vec<Site>) {
+fn find_sites(
+    id: CrateId,
+    text: &str,
+    tokens: &[Token],
+    within: Parent,
+    sites: &mut Vec<DropSite>,
+) {
     for (index, token) in tokens.iter().enumerate() {
-        let is_operand = || is_operand(tokens, index, within == Within::Block);
-        let site = Site { place: (id, token.start), scrutinee: None, as_match: Vec::new() };
+        let is_operand = || is_operand(tokens, index, within == Parent::Block);
+        let site = DropSite { place: (id, token.start), scrutinee: None, as_match: Vec::new() };
         if let Some([pattern, scrutinee, body, otherwise]) = if_let(&tokens[index..]) {
             if has_call(scrutinee) && (has_call(otherwise) || is_operand()) {
                 let end: usize = otherwise.last().unwrap_or(&body[0]).end();
@@ -131,7 +138,7 @@ fn find_sites(id: CrateId, text: &str, tokens: &[Token], within: Within, sites: 
                     last_arm.unwrap_or((end..end, " _ => {}".into())),
                     (end..end, format!(" }}{close}")),
                 ];
-                sites.push(Site { scrutinee: Some(scrutinee), as_match, ..site });
+                sites.push(DropSite { scrutinee: Some(scrutinee), as_match, ..site });
             }
         } else if token.kind == Kind::Braces
             && token.children.rsplit(|token| token.text == ";").next().is_some_and(has_call)
@@ -139,12 +146,12 @@ fn find_sites(id: CrateId, text: &str, tokens: &[Token], within: Within, sites: 
         {
             sites.push(site);
         }
-        let inner: Within = match token.kind {
+        let inner: Parent = match token.kind {
             // A pattern is no code.
             _ if text_at(tokens, index + 1) == "=>" => continue,
-            _ if within == Within::Macro || is_macro_body(tokens, index) => Within::Macro,
-            Kind::Braces => Within::Block,
-            _ => Within::List,
+            _ if within == Parent::Macro || is_macro_body(tokens, index) => Parent::Macro,
+            Kind::Braces => Parent::Block,
+            _ => Parent::List,
         };
         find_sites(id, text, &token.children, inner, sites);
     }

@@ -1,7 +1,7 @@
 //! Exported macros. `#[macro_export]` puts a macro at the top of the paste, among the solution's own
 //! names, so each is renamed there.
 
-use super::Changes;
+use super::Edits;
 use super::scope::Scopes;
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
@@ -39,7 +39,7 @@ pub fn find_all<'a>(assembly: &Assembly, calls: &Calls<'a>) -> Exports<'a> {
     exports
 }
 
-pub fn rename(id: CrateId, scopes: &Scopes, changes: &mut Changes) {
+pub fn rename(id: CrateId, scopes: &Scopes, changes: &mut Edits) {
     for found in scopes.calls.macros.iter().filter(|m| m.owner == id && id != CrateId::Solution) {
         let (name, body) = (found.definition.name, found.definition.body);
         let export =

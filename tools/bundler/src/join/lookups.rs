@@ -1,7 +1,7 @@
 //! Gives a renamed macro its old name back, by an import: at the top of its crate, and in each module
 //! where a call found it by the order of the text or through `#[macro_use]`.
 
-use super::Changes;
+use super::Edits;
 use super::exports::Export;
 use super::scope::{Module, Scopes};
 use crate::assembly::Place;
@@ -12,7 +12,7 @@ use crate::syntax::tokens::{Token, attributes_named, find, is_macro_body, is_mac
 use crate::syntax::{imports, macros};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Changes<'a>) {
+pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Edits<'a>) {
     let macro_uses = (0..top.body.len()).filter_map(|i| MacroUse::at(top, i, scopes)).collect();
     let mut visitor = Visitor { owner: top.owner, scopes, macro_uses, in_scope: vec![], changes };
     for &(_, name) in scopes.exports.keys().filter(|(owner, _)| *owner == top.owner) {
@@ -27,7 +27,7 @@ struct Visitor<'w, 'a> {
     macro_uses: Vec<MacroUse<'a>>,
     /// The macros that the text has defined so far, and whether each is exported.
     in_scope: Vec<(&'a str, bool)>,
-    changes: &'w mut Changes<'a>,
+    changes: &'w mut Edits<'a>,
 }
 
 /// A `#[macro_use] extern crate`.
@@ -64,7 +64,7 @@ enum Found {
 }
 
 /// A name that is looked up at a call: the call's own, or that of a helper.
-struct Lookup<'a> {
+struct CallName<'a> {
     call: &'a Token<'a>,
     is_helper: bool,
     found: Found,
@@ -73,7 +73,7 @@ struct Lookup<'a> {
 /// What a module's calls need.
 #[derive(Default)]
 struct Needs<'a> {
-    lookups: BTreeMap<&'a str, Vec<Lookup<'a>>>,
+    lookups: BTreeMap<&'a str, Vec<CallName<'a>>>,
     /// The exported macros that they write. Imports take these up to the top of the crate.
     written: BTreeSet<&'a str>,
 }
@@ -122,7 +122,7 @@ impl<'w, 'a> Visitor<'w, 'a> {
                 }
                 let own = call.is_bare.then_some((token.name(), false));
                 for (name, is_helper) in expansion.helpers.iter().map(|&h| (h, true)).chain(own) {
-                    let lookup = Lookup { call: token, is_helper, found: self.look_up(name) };
+                    let lookup = CallName { call: token, is_helper, found: self.look_up(name) };
                     needs.lookups.entry(name).or_default().push(lookup);
                 }
             }
@@ -201,7 +201,7 @@ impl<'w, 'a> Visitor<'w, 'a> {
     }
 
     /// An import holds for a whole module, so it serves only if all the calls there mean one macro.
-    fn supply(&mut self, module: Module<'a>, name: &'a str, lookups: &[Lookup<'a>]) {
+    fn supply(&mut self, module: Module<'a>, name: &'a str, lookups: &[CallName<'a>]) {
         if lookups.iter().all(|lookup| lookup.found == Found::Unchanged) {
             return;
         }
@@ -218,7 +218,7 @@ impl<'w, 'a> Visitor<'w, 'a> {
         if is_served && !has_import {
             self.import(module, "use", name, lookups[0].found);
         }
-        for &Lookup { call, is_helper, found } in lookups {
+        for &CallName { call, is_helper, found } in lookups {
             let needs_path: bool = match found {
                 Found::Unchanged => false,
                 Found::InText { hides_another } => hides_another || !is_served,

@@ -28,7 +28,7 @@ pub fn join(assembly: &mut Assembly) -> Result<()> {
     let scopes = Scopes::new(original, &lexed, &calls, &resolver);
     for (&id, tokens) in &lexed {
         let top = Module { owner: id, body: tokens, braces: None };
-        let mut changes = Changes { original, edits: Vec::new(), warnings: Vec::new() };
+        let mut changes = Edits { original, edits: Vec::new(), warnings: Vec::new() };
         exports::rename(id, &scopes, &mut changes);
         lookups::rewrite(top, &scopes, &mut changes);
         paths::rewrite(top, &scopes, &mut changes);
@@ -40,13 +40,13 @@ pub fn join(assembly: &mut Assembly) -> Result<()> {
 }
 
 /// What joining does to one crate.
-struct Changes<'a> {
+struct Edits<'a> {
     original: &'a Assembly<'a>,
     edits: Vec<Edit>,
     warnings: Vec<Warning>,
 }
 
-impl Changes<'_> {
+impl Edits<'_> {
     fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
         self.edits.push(Edit::replace(range, text));
     }

@@ -1,6 +1,6 @@
 //! Points `crate` and the names of crates at their modules in the paste.
 
-use super::Changes;
+use super::Edits;
 use super::scope::{Module, Scopes};
 use crate::assembly::Place;
 use crate::crates::CrateId;
@@ -9,7 +9,7 @@ use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{self, Kind, Token, is_leading_colons, text_at, text_before};
 use std::collections::BTreeSet;
 
-pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Changes<'a>) {
+pub fn rewrite<'a>(top: Module<'a>, scopes: &Scopes<'a>, changes: &mut Edits<'a>) {
     let macros: Vec<&Macro> = scopes.calls.macros.iter().filter(|m| m.owner == top.owner).collect();
     let mut paths = Paths { owner: top.owner, scopes, macros, changes };
     paths.module(top);
@@ -24,19 +24,19 @@ struct Paths<'p, 'a> {
     owner: CrateId,
     scopes: &'p Scopes<'a>,
     macros: Vec<&'p Macro<'a>>,
-    changes: &'p mut Changes<'a>,
+    changes: &'p mut Edits<'a>,
 }
 
 /// The crates that a module's code names, and that are left to an import.
 #[derive(Default)]
-struct Named<'a> {
+struct CrateNames<'a> {
     in_paths: BTreeSet<&'a str>,
     as_arguments: BTreeSet<&'a str>,
 }
 
 impl<'p, 'a> Paths<'p, 'a> {
     fn module(&mut self, module: Module<'a>) {
-        let mut named = Named::default();
+        let mut named = CrateNames::default();
         self.scan(module, module.body, &mut named);
         let plain = named.in_paths.difference(&named.as_arguments).copied();
         let free = plain.filter(|name| !self.scopes.has(module, name, Namespace::Type));
@@ -90,7 +90,7 @@ impl<'p, 'a> Paths<'p, 'a> {
         }
     }
 
-    fn scan(&mut self, module: Module<'a>, tokens: &'a [Token<'a>], named: &mut Named<'a>) {
+    fn scan(&mut self, module: Module<'a>, tokens: &'a [Token<'a>], named: &mut CrateNames<'a>) {
         for (index, token) in tokens.iter().enumerate() {
             if let Some(inner) = module.inner(tokens, index) {
                 self.module(inner);

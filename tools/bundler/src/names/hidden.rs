@@ -50,7 +50,7 @@ enum Level {
 
 /// Where the tokens that are being scanned stand.
 #[derive(Clone, Copy)]
-struct Context<'s, 'a> {
+struct ScanState<'s, 'a> {
     calls: &'s Calls<'a>,
     /// Where the item starts.
     place: Place,
@@ -64,7 +64,7 @@ impl<'a> Hidden<'a> {
     pub fn of(tokens: &'a [Token<'a>], owner: CrateId, is_call: bool, calls: &Calls<'a>) -> Self {
         let place: Place = (owner, tokens::range_of(tokens).start);
         let level = if is_call { Level::Module } else { Level::Body };
-        let context = Context { calls, place, level, in_macro: false, types: &[] };
+        let context = ScanState { calls, place, level, in_macro: false, types: &[] };
         let mut scanner = Scanner::default();
         scanner.scan(tokens, context);
         scanner.follow_arguments(context);
@@ -99,11 +99,11 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn scan(&mut self, tokens: &'a [Token<'a>], outer: Context<'_, 'a>) {
+    fn scan(&mut self, tokens: &'a [Token<'a>], outer: ScanState<'_, 'a>) {
         let is_type = |word: &Token| matches!(word.text, "struct" | "enum" | "union" | "trait");
         let own = tokens.windows(2).filter(|pair| is_type(&pair[0])).map(|pair| pair[1].text);
         let types: Vec<&str> = outer.types.iter().copied().chain(own).collect();
-        let context = Context { types: &types, ..outer };
+        let context = ScanState { types: &types, ..outer };
 
         for (index, token) in tokens.iter().enumerate() {
             match token.text {
@@ -128,7 +128,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn group(&mut self, tokens: &'a [Token<'a>], index: usize, mut context: Context<'_, 'a>) {
+    fn group(&mut self, tokens: &'a [Token<'a>], index: usize, mut context: ScanState<'_, 'a>) {
         let group: &Token = &tokens[index];
         let [before, two_before] = [1, 2].map(|back| text_at(tokens, index.wrapping_sub(back)));
         if before == "!" && is_call(tokens, index.wrapping_sub(2)) {
@@ -146,7 +146,7 @@ impl<'a> Scanner<'a> {
         self.scan(&group.children[skipped..], context);
     }
 
-    fn impl_block(&mut self, tokens: &'a [Token<'a>], keyword: usize, context: Context) {
+    fn impl_block(&mut self, tokens: &'a [Token<'a>], keyword: usize, context: ScanState) {
         let before: &str = text_before(tokens, keyword);
         let is_a_type =
             matches!(before, "->" | ":" | "&" | "mut" | "<" | "=") || before.starts_with('\'');
@@ -186,7 +186,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, context: Context<'_, 'a>) {
+    fn call(&mut self, name: &Token<'a>, arguments: &'a Token<'a>, context: ScanState<'_, 'a>) {
         let is_known: bool = context.calls.named.contains_key(name.name());
         let is_std = matches!(name.text, "thread_local" | "compile_error");
         let is_unknown_item = context.level == Level::Module && !is_known && !is_std;
@@ -205,11 +205,11 @@ impl<'a> Scanner<'a> {
             self.names_items = true;
         }
         let level = if context.level == Level::Body { Level::Body } else { Level::Arguments };
-        self.scan(&arguments.children, Context { level, in_macro: true, ..context });
+        self.scan(&arguments.children, ScanState { level, in_macro: true, ..context });
     }
 
     /// Scans what a macro expands to, if the bundle defines it.
-    fn follow(&mut self, name: &'a str, arguments: &[Token<'a>], context: Context<'_, 'a>) {
+    fn follow(&mut self, name: &'a str, arguments: &[Token<'a>], context: ScanState<'_, 'a>) {
         let level = if context.level == Level::Body { Level::Body } else { Level::Module };
         if !self.followed.insert((name, (level != Level::Body).then_some(arguments.as_ptr()))) {
             return;
@@ -218,14 +218,17 @@ impl<'a> Scanner<'a> {
         for rule in macros.flat_map(|found| found.definition.body.children.windows(3)) {
             if let [pattern, Token { text: "=>", .. }, body] = rule {
                 let outer = replace(&mut self.bound, bind(&pattern.children, arguments));
-                self.scan(&body.children, Context { level, in_macro: true, types: &[], ..context });
+                self.scan(
+                    &body.children,
+                    ScanState { level, in_macro: true, types: &[], ..context },
+                );
                 self.bound = outer;
             }
         }
     }
 
     /// Takes each word that was passed for a macro, until that leads to no new one.
-    fn follow_arguments(&mut self, context: Context<'_, 'a>) {
+    fn follow_arguments(&mut self, context: ScanState<'_, 'a>) {
         while self.calls_arguments {
             let known: usize = self.followed.len();
             self.found.passed_words().into_iter().for_each(|word| self.follow(word, &[], context));
@@ -244,7 +247,7 @@ fn is_open_path(tokens: &[Token], index: usize) -> bool {
 }
 
 /// Whether the `use` at `index` may bring in a name that matters outside its block.
-fn opens_scope(tokens: &[Token], index: usize, context: Context) -> bool {
+fn opens_scope(tokens: &[Token], index: usize, context: ScanState) -> bool {
     let is_all_std =
         imports::parse(tokens, index).is_some_and(|(all, _)| all.iter().all(Import::is_from_std));
     text_at(tokens, index + 1) != "<" && !(is_all_std && context.level == Level::Body)

@@ -11,11 +11,11 @@ pub const ANY_MODULE: &str = "$";
 pub struct Mention<'a> {
     /// Led by an empty segment for `::name`.
     pub path: Vec<&'a str>,
-    pub usage: Usage,
+    pub usage: UsedAs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Usage {
+pub enum UsedAs {
     Plain,
     Import,
     MacroCall,
@@ -27,7 +27,7 @@ pub enum Usage {
 pub struct Mentions<'a> {
     pub paths: Vec<Mention<'a>>,
     /// The words that may be methods or associated items.
-    pub members: Vec<(&'a str, Usage)>,
+    pub members: Vec<(&'a str, UsedAs)>,
     /// The `use` declarations inside, at any depth.
     pub imports: Vec<Import<'a>>,
 }
@@ -35,46 +35,46 @@ pub struct Mentions<'a> {
 impl<'a> Mentions<'a> {
     pub fn of(tokens: &[Token<'a>]) -> Self {
         let mut mentions = Self::default();
-        mentions.scan(tokens, Usage::Plain);
+        mentions.scan(tokens, UsedAs::Plain);
         mentions
     }
 
-    fn scan(&mut self, tokens: &[Token<'a>], usage: Usage) {
+    fn scan(&mut self, tokens: &[Token<'a>], usage: UsedAs) {
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
             if let Some((imports, end)) = imports::parse(tokens, index) {
-                imports.iter().for_each(|import| self.add(import.path(), Usage::Import));
+                imports.iter().for_each(|import| self.add(import.path(), UsedAs::Import));
                 self.imports.extend(imports);
                 index = end;
             } else if let Some((end, name, _)) = imports::extern_crate(tokens, index) {
-                self.add(vec!["", name], Usage::Import);
+                self.add(vec!["", name], UsedAs::Import);
                 index = end;
             } else if token.kind == Kind::Word {
                 index = self.word(tokens, index, usage);
             } else if token.kind == Kind::Literal {
-                format_arguments(token.text).for_each(|name| self.add(vec![name], Usage::Plain));
+                format_arguments(token.text).for_each(|name| self.add(vec![name], UsedAs::Plain));
             } else {
                 let is_passed = text_before(tokens, index) == "!"
                     && (is_macro_call(tokens, index.wrapping_sub(2))
                         || text_before(tokens, index - 1).starts_with('$'));
-                self.scan(&token.children, if is_passed { Usage::Passed } else { usage });
+                self.scan(&token.children, if is_passed { UsedAs::Passed } else { usage });
             }
             index += 1;
         }
     }
 
     /// Returns the index of the last word of the path.
-    fn word(&mut self, tokens: &[Token<'a>], index: usize, usage: Usage) -> usize {
+    fn word(&mut self, tokens: &[Token<'a>], index: usize, usage: UsedAs) -> usize {
         let (name, before) = (tokens[index].name(), text_before(tokens, index));
         let next = text_at(tokens, index + 1);
         let is_called = next.starts_with(['(', '$']) || next == "::";
-        let is_passed = usage == Usage::Passed && !is_macro_call(tokens, index);
+        let is_passed = usage == UsedAs::Passed && !is_macro_call(tokens, index);
         if is_passed || before == "::" || (before == "." && is_called) {
             self.members.push((name, usage));
         }
         let is_defined = before == "fn" || (before == "const" && next == ":");
         let is_macros_name = before == "!" && text_before(tokens, index - 1) == "macro_rules";
-        if usage == Usage::Plain && (before == "." || is_defined || is_macros_name) {
+        if usage == UsedAs::Plain && (before == "." || is_defined || is_macros_name) {
             return index;
         }
 
@@ -89,12 +89,12 @@ impl<'a> Mentions<'a> {
         let (last, rest) = rest_of_path(tokens, index);
         self.members.extend(rest.iter().map(|&name| (name, usage)));
         path.extend(rest);
-        let usage = if is_macro_call(tokens, last) { Usage::MacroCall } else { usage };
+        let usage = if is_macro_call(tokens, last) { UsedAs::MacroCall } else { usage };
         self.paths.push(Mention { path, usage });
         last
     }
 
-    fn add(&mut self, mut path: Vec<&'a str>, usage: Usage) {
+    fn add(&mut self, mut path: Vec<&'a str>, usage: UsedAs) {
         let is_variable = |segment: &&str| segment.starts_with('$') && *segment != "$crate";
         if let Some(last) = path.iter().rposition(is_variable) {
             path.splice(..=last, [ANY_MODULE]);

@@ -14,6 +14,6 @@ mod tree;
 
 pub use calls::{Call, Calls, Expansion, Macro};
 pub use header::{Header, split_generics};
-pub use mentions::{ANY_MODULE, Mention, Mentions, Usage, rest_of_path, words};
+pub use mentions::{ANY_MODULE, Mention, Mentions, UsedAs, rest_of_path, words};
 pub use resolve::{Meaning, Resolver, UNLISTED};
-pub use tree::{Id, Kind, NAMESPACES, Namespace, Node, ROOT, Tree};
+pub use tree::{Id, NAMESPACES, Namespace, Node, NodeKind, ROOT, Tree};

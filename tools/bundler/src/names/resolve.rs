@@ -1,7 +1,7 @@
 //! What a path means. Where it could mean several things, it means them all.
 
 use super::mentions::ANY_MODULE;
-use super::tree::{Id, Kind, Namespace, Node, ROOT, Tree};
+use super::tree::{Id, Namespace, Node, NodeKind, ROOT, Tree};
 use crate::syntax::Import;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -65,9 +65,9 @@ impl<'a> Lookup<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let is_module = |&id: &Id| matches!(tree.nodes[id].kind, Kind::Module);
+        let is_module = |&id: &Id| matches!(tree.nodes[id].kind, NodeKind::Module);
         let variants = tree.nodes.iter().flat_map(|node| match &node.kind {
-            Kind::Enum(variants) => &variants[..],
+            NodeKind::Enum(variants) => &variants[..],
             _ => &[],
         });
         let names = tree.names.keys().map(|(_, name)| name).chain(variants).chain([&UNLISTED]);
@@ -98,7 +98,8 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn import(&self, id: Id, namespace: Namespace) -> Meaning {
-        let Node { kind: Kind::Import(import), module, owner, .. } = &self.tree.nodes[id] else {
+        let Node { kind: NodeKind::Import(import), module, owner, .. } = &self.tree.nodes[id]
+        else {
             return Meaning::default();
         };
         if let Some(known) = self.followed.borrow().get(&(id, namespace)) {
@@ -130,7 +131,7 @@ impl<'a> Resolver<'a> {
             // That a glob might supply a module's name says nothing of what is in the module.
             meaning.may_be_foreign &= meaning.targets.is_empty();
             for id in std::mem::take(&mut meaning.targets) {
-                let Node { kind: Kind::Module, owner, module: outer, .. } = nodes[id] else {
+                let Node { kind: NodeKind::Module, owner, module: outer, .. } = nodes[id] else {
                     meaning.targets.insert(id);
                     continue;
                 };
@@ -210,7 +211,7 @@ impl<'a> Resolver<'a> {
             if declared.is_some_and(|it| it != namespace) || !(sees_all || nodes[id].is_public) {
                 continue;
             }
-            if matches!(nodes[id].kind, Kind::Import(_)) {
+            if matches!(nodes[id].kind, NodeKind::Import(_)) {
                 let imported = self.import(id, namespace);
                 if imported.is_found() {
                     meaning.via.insert(id);
@@ -225,7 +226,8 @@ impl<'a> Resolver<'a> {
 
         // No macro can have declared the name a second time.
         meaning.targets.retain(|&id| {
-            let is_rival = nodes[id].parent == module && matches!(nodes[id].kind, Kind::MacroCall);
+            let is_rival =
+                nodes[id].parent == module && matches!(nodes[id].kind, NodeKind::MacroCall);
             !(hides_globs && is_rival && namespace != Namespace::Macro)
         });
 
@@ -233,17 +235,17 @@ impl<'a> Resolver<'a> {
         for &glob in globs.filter(|&&glob| sees_all || nodes[glob].is_public) {
             // A glob inside a function comes before the module's own names.
             let is_open: bool =
-                !hides_globs || !matches!(nodes[nodes[glob].parent].kind, Kind::Use);
+                !hides_globs || !matches!(nodes[nodes[glob].parent].kind, NodeKind::Use);
             let Some(opened) = self.opened.get(&glob).filter(|_| is_open) else { continue };
             let mut found = Meaning { may_be_foreign: opened.is_empty(), ..Meaning::default() };
             for &opened in opened {
                 match &nodes[opened].kind {
                     // A glob sees private names only from inside.
-                    Kind::Module => {
+                    NodeKind::Module => {
                         found.absorb(self.look_up(opened, self.is_within(module, opened), lookup))
                     }
-                    Kind::Enum(variants) if !variants.contains(&name) => {}
-                    Kind::MacroCall if nodes[opened].hidden.names.contains(&name) => {
+                    NodeKind::Enum(variants) if !variants.contains(&name) => {}
+                    NodeKind::MacroCall if nodes[opened].hidden.names.contains(&name) => {
                         found.targets.insert(opened);
                     }
                     _ => found.may_be_foreign = true,

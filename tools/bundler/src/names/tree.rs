@@ -3,7 +3,7 @@
 use super::calls::Calls;
 use super::header::Header;
 use super::hidden::Hidden;
-use super::mentions::{ANY_MODULE, Mention, Mentions, Usage};
+use super::mentions::{ANY_MODULE, Mention, Mentions, UsedAs};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
 use crate::syntax::tokens::{self, Token};
@@ -27,7 +27,7 @@ pub const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Names
 pub type Declaration = (Id, Option<Namespace>);
 
 #[derive(Default)]
-pub enum Kind<'a> {
+pub enum NodeKind<'a> {
     #[default]
     Module,
     /// A whole `use` declaration. Its children are its imports.
@@ -52,7 +52,7 @@ pub enum Kind<'a> {
 
 #[derive(Default)]
 pub struct Node<'a> {
-    pub kind: Kind<'a>,
+    pub kind: NodeKind<'a>,
     pub name: &'a str,
     pub owner: CrateId,
     pub parent: Id,
@@ -110,9 +110,9 @@ impl<'a> Tree<'a> {
         let (kind, namespaces) = classify(item, self.nodes[module].owner != CrateId::Solution);
         let rules = rules_of(item);
         let mentions = match kind {
-            Kind::Module | Kind::Use => Mentions::default(),
-            Kind::Macro if !rules.is_empty() => Mentions::default(),
-            Kind::Trait | Kind::Impl => Mentions::of(item.header()),
+            NodeKind::Module | NodeKind::Use => Mentions::default(),
+            NodeKind::Macro if !rules.is_empty() => Mentions::default(),
+            NodeKind::Trait | NodeKind::Impl => Mentions::of(item.header()),
             _ => Mentions::of(item.tokens),
         };
         let id = self.add(module, Node::of(item, kind, mentions));
@@ -121,22 +121,25 @@ impl<'a> Tree<'a> {
         }
 
         match self.nodes[id].kind {
-            Kind::Module => items(item.body()).for_each(|inner| self.add_item(id, inner)),
-            Kind::Use => imports::all_in(item.tokens).for_each(|it| self.add_import(id, it)),
-            Kind::Trait | Kind::Impl => {
+            NodeKind::Module => items(item.body()).for_each(|inner| self.add_item(id, inner)),
+            NodeKind::Use => imports::all_in(item.tokens).for_each(|it| self.add_import(id, it)),
+            NodeKind::Trait | NodeKind::Impl => {
                 for member in items(item.body()) {
                     let kind = match member.keyword {
-                        "fn" | "const" => Kind::Member,
-                        _ if member.is_macro_call() => Kind::MacroCall,
-                        _ => Kind::Unnamed,
+                        "fn" | "const" => NodeKind::Member,
+                        _ if member.is_macro_call() => NodeKind::MacroCall,
+                        _ => NodeKind::Unnamed,
                     };
                     self.add(id, Node::of(member, kind, Mentions::of(member.tokens)));
                 }
             }
-            Kind::Macro => {
+            NodeKind::Macro => {
                 for tokens in rules {
                     let mentions = Mentions::of(&tokens[2..]);
-                    self.add(id, Node { kind: Kind::Rule, tokens, mentions, ..Node::default() });
+                    self.add(
+                        id,
+                        Node { kind: NodeKind::Rule, tokens, mentions, ..Node::default() },
+                    );
                 }
                 self.declare_macro(item.name(), id, item.has_attribute("macro_export"));
             }
@@ -146,7 +149,8 @@ impl<'a> Tree<'a> {
 
     fn add(&mut self, parent: Id, node: Node<'a>) -> Id {
         let Node { owner, module, .. } = self.nodes[parent];
-        let module = if matches!(self.nodes[parent].kind, Kind::Module) { parent } else { module };
+        let module =
+            if matches!(self.nodes[parent].kind, NodeKind::Module) { parent } else { module };
         let (id, inner_imports) = (self.nodes.len(), node.mentions.imports.clone());
         self.nodes.push(Node { owner, parent, module, ..node });
         self.nodes[parent].children.push(id);
@@ -161,8 +165,8 @@ impl<'a> Tree<'a> {
     fn add_import(&mut self, parent: Id, import: Import<'a>) {
         let binding: Option<&str> = import.binding();
         let is_public =
-            matches!(self.nodes[parent].kind, Kind::Use) && self.nodes[parent].is_public;
-        let (kind, name) = (Kind::Import(import), binding.unwrap_or_default());
+            matches!(self.nodes[parent].kind, NodeKind::Use) && self.nodes[parent].is_public;
+        let (kind, name) = (NodeKind::Import(import), binding.unwrap_or_default());
         let id = self.add(parent, Node { kind, name, is_public, ..Node::default() });
         let module = self.nodes[id].module;
         match binding {
@@ -181,7 +185,7 @@ impl<'a> Tree<'a> {
         let Some(braces) = braces else { return Some(self.roots[&owner]) };
         let has_them =
             |node: &Node| node.tokens.last().is_some_and(|last| std::ptr::eq(last, braces));
-        self.nodes.iter().rposition(|node| matches!(node.kind, Kind::Module) && has_them(node))
+        self.nodes.iter().rposition(|node| matches!(node.kind, NodeKind::Module) && has_them(node))
     }
 
     /// The innermost node that holds a place.
@@ -197,8 +201,12 @@ impl<'a> Tree<'a> {
     fn add_hidden(&mut self, id: Id, calls: &Calls<'a>) {
         let Node { ref kind, owner, parent, module, tokens, .. } = self.nodes[id];
         let is_call = match kind {
-            Kind::MacroCall => true,
-            Kind::Member | Kind::Enum(_) | Kind::Alias | Kind::Named | Kind::Unnamed => false,
+            NodeKind::MacroCall => true,
+            NodeKind::Member
+            | NodeKind::Enum(_)
+            | NodeKind::Alias
+            | NodeKind::Named
+            | NodeKind::Unnamed => false,
             _ => return,
         };
         let hidden = Hidden::of(tokens, owner, is_call, calls);
@@ -212,12 +220,12 @@ impl<'a> Tree<'a> {
         }
         let node = &mut self.nodes[id];
         if hidden.completes_paths {
-            let anywhere = |word| Mention { path: vec![ANY_MODULE, word], usage: Usage::Passed };
+            let anywhere = |word| Mention { path: vec![ANY_MODULE, word], usage: UsedAs::Passed };
             node.mentions.paths.extend(hidden.passed_words().into_iter().map(anywhere));
         }
         if hidden.has_own_scopes {
             self.open_modules.insert(module);
-            let imported = |word| Mention { path: vec![word], usage: Usage::Import };
+            let imported = |word| Mention { path: vec![word], usage: UsedAs::Import };
             node.mentions.paths.extend(hidden.passed_words().into_iter().map(imported));
         }
         node.is_public |= is_call;
@@ -237,47 +245,47 @@ impl<'a> Tree<'a> {
 }
 
 impl<'a> Node<'a> {
-    fn of(item: Item<'a, 'a>, kind: Kind<'a>, mentions: Mentions<'a>) -> Self {
+    fn of(item: Item<'a, 'a>, kind: NodeKind<'a>, mentions: Mentions<'a>) -> Self {
         let (name, tokens) = (item.name(), item.tokens);
         let is_public = tokens.iter().any(|t| t.text == "pub" || t.attribute() == "macro_export");
         Self { kind, name, is_public, tokens, mentions, ..Self::default() }
     }
 
     pub fn import(&self) -> Option<&Import<'a>> {
-        if let Kind::Import(import) = &self.kind { Some(import) } else { None }
+        if let NodeKind::Import(import) = &self.kind { Some(import) } else { None }
     }
 
     /// The members of a trait or impl that it may define.
     pub fn member_names(&self) -> &[&'a str] {
         match self.kind {
-            Kind::Member => std::slice::from_ref(&self.name),
+            NodeKind::Member => std::slice::from_ref(&self.name),
             _ => &self.hidden.members,
         }
     }
 
     pub fn impl_header(&self) -> Option<Header<'a>> {
         let keyword: usize = self.tokens.iter().position(|token| token.text == "impl")?;
-        matches!(self.kind, Kind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
+        matches!(self.kind, NodeKind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
     }
 }
 
-fn classify<'a>(item: Item<'a, 'a>, is_library: bool) -> (Kind<'a>, &'static [Namespace]) {
+fn classify<'a>(item: Item<'a, 'a>, is_library: bool) -> (NodeKind<'a>, &'static [Namespace]) {
     use Namespace::{Type, Value};
     let ends_in_semicolon = item.tokens.last().is_some_and(|last| last.text == ";");
     match item.keyword {
-        "mod" => (Kind::Module, &[Type]),
-        "use" => (Kind::Use, &[]),
-        "trait" if is_library => (Kind::Trait, &[Type]),
-        "impl" if is_library => (Kind::Impl, &[]),
-        "enum" => (Kind::Enum(item.body().iter().map(Token::name).collect()), &[Type]),
-        "type" => (Kind::Alias, &[Type]),
-        "struct" if ends_in_semicolon => (Kind::Named, &[Type, Value]),
-        "struct" | "union" | "trait" => (Kind::Named, &[Type]),
-        "fn" | "const" | "static" if item.name() != "_" => (Kind::Named, &[Value]),
-        "macro_rules" => (Kind::Macro, &[]),
-        "extern" if !ends_in_semicolon => (Kind::MacroCall, &[]),
-        _ if item.is_macro_call() => (Kind::MacroCall, &[]),
-        _ => (Kind::Unnamed, &[]),
+        "mod" => (NodeKind::Module, &[Type]),
+        "use" => (NodeKind::Use, &[]),
+        "trait" if is_library => (NodeKind::Trait, &[Type]),
+        "impl" if is_library => (NodeKind::Impl, &[]),
+        "enum" => (NodeKind::Enum(item.body().iter().map(Token::name).collect()), &[Type]),
+        "type" => (NodeKind::Alias, &[Type]),
+        "struct" if ends_in_semicolon => (NodeKind::Named, &[Type, Value]),
+        "struct" | "union" | "trait" => (NodeKind::Named, &[Type]),
+        "fn" | "const" | "static" if item.name() != "_" => (NodeKind::Named, &[Value]),
+        "macro_rules" => (NodeKind::Macro, &[]),
+        "extern" if !ends_in_semicolon => (NodeKind::MacroCall, &[]),
+        _ if item.is_macro_call() => (NodeKind::MacroCall, &[]),
+        _ => (NodeKind::Unnamed, &[]),
     }
 }
 

@@ -18,7 +18,7 @@ const MAX_FLAGS: usize = 3;
 
 /// Which conditions get flags.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Flags {
+pub enum WhichFlags {
     All,
     /// Not those that change nothing for other items, nor this machine's architecture.
     Fewest,
@@ -36,7 +36,7 @@ pub struct Conditions {
 
 impl Conditions {
     /// There is no answer if they are too many, or if a macro puts one together.
-    pub fn of(lexed: &Lexed, which: Flags) -> Option<Self> {
+    pub fn of(lexed: &Lexed, which: WhichFlags) -> Option<Self> {
         let mut conditions = Self::default();
         for (&id, tokens) in lexed {
             conditions.add_crate(id, tokens, which);
@@ -44,7 +44,7 @@ impl Conditions {
         (conditions.flags.len() <= MAX_FLAGS && !conditions.is_made_by_macro).then_some(conditions)
     }
 
-    fn add_crate(&mut self, id: CrateId, body: &[Token], which: Flags) {
+    fn add_crate(&mut self, id: CrateId, body: &[Token], which: WhichFlags) {
         let contained: Vec<Range<usize>> = self_contained(body, true);
         tokens::walk(body, &mut |list, index| {
             let is_call: bool = tokens::is_macro_call(list, index);
@@ -57,14 +57,14 @@ impl Conditions {
                 match contained.iter().any(|range| range.contains(start)) {
                     // `cfg!` hides no code.
                     true if is_call => {}
-                    true if which == Flags::Fewest => self.fixed.push((id, *start)),
+                    true if which == WhichFlags::Fewest => self.fixed.push((id, *start)),
                     _ => self.add(id, predicate, which),
                 }
             }
         });
     }
 
-    fn add(&mut self, id: CrateId, predicate: &[Token], which: Flags) {
+    fn add(&mut self, id: CrateId, predicate: &[Token], which: WhichFlags) {
         self.is_made_by_macro |= predicate.iter().any(|token| token.text.contains('$'));
         if let [Token { text: "all" | "any" | "not", .. }, list] = predicate {
             return comma_separated(&list.children).for_each(|inner| self.add(id, inner, which));
@@ -72,7 +72,7 @@ impl Conditions {
         // Every judge runs on x86-64.
         let is_as_on_judges = |key: &str| match key {
             "target_pointer_width" | "target_endian" => matches!(ARCH, "x86_64" | "aarch64"),
-            _ => key == "target_arch" && ARCH == "x86_64" && which == Flags::Fewest,
+            _ => key == "target_arch" && ARCH == "x86_64" && which == WhichFlags::Fewest,
         };
         let spelled: String = spelled(predicate).replace('"', "");
         let (name, wrapper) = match spelled.split_once('=').unwrap_or(("", &spelled)) {

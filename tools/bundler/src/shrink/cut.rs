@@ -2,7 +2,7 @@
 
 use crate::assembly::Assembly;
 use crate::crates::CrateId;
-use crate::names::{Id, Kind, Node, Tree};
+use crate::names::{Id, Node, NodeKind, Tree};
 use crate::syntax::tokens::{Token, range_of};
 use crate::syntax::{Import, Source, imports};
 
@@ -33,7 +33,7 @@ impl<'a> Cutter<'a> {
         let (mut is_first, mut after_block) = (true, false);
         for &child in self.tree.nodes[id].children.iter().filter(|&&child| self.live[child]) {
             let node = &self.tree.nodes[child];
-            let is_block = !matches!(node.kind, Kind::Use)
+            let is_block = !matches!(node.kind, NodeKind::Use)
                 && self.source.text()[range_of(node.tokens)].contains('\n');
             let has_gap: bool = !is_first && (is_block || after_block);
             self.result.push_str(if has_gap { "\n\n" } else { "\n" });
@@ -48,17 +48,18 @@ impl<'a> Cutter<'a> {
         let range = range_of(node.tokens);
         let has_dead_children = node.children.iter().any(|&child| !self.live[child]);
         match (&node.kind, node.tokens.last()) {
-            (Kind::Module | Kind::Trait | Kind::Impl | Kind::Macro, Some(braces))
-                if !node.children.is_empty() =>
-            {
+            (
+                NodeKind::Module | NodeKind::Trait | NodeKind::Impl | NodeKind::Macro,
+                Some(braces),
+            ) if !node.children.is_empty() => {
                 self.result.push_slice(self.source, range.start..braces.start + 1);
                 self.contents(id, &braces.children);
                 self.result.push_str(&format!("\n{}}}", self.indent_of(node)));
-                if matches!(node.kind, Kind::Module) {
+                if matches!(node.kind, NodeKind::Module) {
                     self.result.push_str(&format!(" // mod {}", node.name));
                 }
             }
-            (Kind::Use, _) if has_dead_children => {
+            (NodeKind::Use, _) if has_dead_children => {
                 let keyword = node.tokens.iter().find(|token| token.text == "use");
                 let live = node.children.iter().filter(|&&child| self.live[child]);
                 let kept: Vec<Import> =

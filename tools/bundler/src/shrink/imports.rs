@@ -1,7 +1,7 @@
 //! Has rustc compile the pruned program, and drops the imports that it finds unused. These are std's,
 //! which `reach` has to keep, since any of them may be a trait.
 
-use super::conditions::{Conditions, Flags};
+use super::conditions::{Conditions, WhichFlags};
 use crate::Options;
 use crate::assembly::{Assembly, Place};
 use crate::crates::CrateId;
@@ -14,7 +14,7 @@ use anyhow::Result;
 pub fn without_unused<'a>(
     assembly: &Assembly<'a>,
     compiler: &Compiler,
-    which: Flags,
+    which: WhichFlags,
     options: &Options,
 ) -> Result<Option<Assembly<'a>>> {
     let lexed = assembly.lex()?;

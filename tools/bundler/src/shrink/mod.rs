@@ -23,7 +23,7 @@ use crate::syntax::tokens::{Token, find, text_before};
 use crate::{Options, edition};
 use anyhow::{Result, bail};
 use cf_project::Edition;
-use conditions::{Conditions, Flags};
+use conditions::{Conditions, WhichFlags};
 use uses::Uses;
 
 /// How much the pass by names keeps. Macros can put names together in ways that it does not follow.
@@ -132,7 +132,7 @@ impl<'a> Attempt<'_> {
             return Ok(Some(named.clone()));
         }
         let (tree, mut tried) = (Tree::build(named, &lexed), None);
-        for which in [Flags::All, Flags::Fewest] {
+        for which in [WhichFlags::All, WhichFlags::Fewest] {
             let Some(conditions) = Conditions::of(&lexed, which) else { continue };
             if named.libraries().next().is_none() || tried.as_ref() == Some(&conditions) {
                 break;

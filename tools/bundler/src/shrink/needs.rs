@@ -1,7 +1,8 @@
 //! Reads the header of an impl, to learn what the impl cannot apply without.
 
 use crate::names::{
-    Header, Id, Kind, Mentions, Namespace, Resolver, rest_of_path, split_generics, standard, words,
+    Header, Id, Mentions, Namespace, NodeKind, Resolver, rest_of_path, split_generics, standard,
+    words,
 };
 use crate::syntax::tokens::{
     self, Token, find, is_macro_call, spelled, text_at, text_before, walk,
@@ -10,7 +11,7 @@ use crate::syntax::tokens::{
 const MAX_ALIASES: usize = 4;
 
 /// What one name in a header may mean in the bundle.
-pub enum Named {
+pub enum Targets {
     OneOf(Vec<Id>),
     /// One of these, or something from outside.
     Perhaps(Vec<Id>),
@@ -18,7 +19,7 @@ pub enum Named {
     Anything,
 }
 
-impl Named {
+impl Targets {
     pub fn certain(&self) -> Option<Vec<Id>> {
         if let Self::OneOf(ids) = self { Some(ids.clone()) } else { None }
     }
@@ -46,14 +47,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         Self { resolver, module, parameters: Vec::new(), depth: 0 }
     }
 
-    pub fn header(&self, header: &Header<'a>) -> Vec<Named> {
+    pub fn header(&self, header: &Header<'a>) -> Vec<Targets> {
         let reader = Self { parameters: parameters(header.generics), ..*self };
         let (mut names, own) = (reader.names(header.trait_), reader.names(header.self_type));
         // rustc infers the arguments of a trait from its only impl for a type. Without that impl, a
         // method call or an index would go on to another type in silence, where an operator is an error.
-        let is_index: bool = matches!(own[..], [Named::OneOf(_), ..])
+        let is_index: bool = matches!(own[..], [Targets::OneOf(_), ..])
             && words(header.trait_).iter().any(|word| word.starts_with("Index"));
-        if names.len() > 1 && (is_index || matches!(names[0], Named::OneOf(_))) {
+        if names.len() > 1 && (is_index || matches!(names[0], Targets::OneOf(_))) {
             let key = |it: &Header| {
                 let without_arguments = it.trait_.split(|t| t.text == "<").next();
                 (without_arguments.map(spelled), spelled(it.self_type))
@@ -69,7 +70,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// The types that a macro could put into a header from its arguments.
-    pub fn arguments(&self, arguments: &[Token<'a>]) -> Vec<Named> {
+    pub fn arguments(&self, arguments: &[Token<'a>]) -> Vec<Targets> {
         let computed = find(arguments, |list, index| {
             let ends_projection = list[index].text == ">"
                 && text_at(list, index + 1) == "::"
@@ -77,11 +78,11 @@ impl<'r, 'a> Reader<'r, 'a> {
             ends_projection || is_macro_call(list, index)
         });
         let paths = Mentions::of(arguments).paths;
-        let names = paths.iter().map(|it| self.name(&it.path, false).unwrap_or(Named::Anything));
-        computed.iter().map(|_| Named::Anything).chain(names).collect()
+        let names = paths.iter().map(|it| self.name(&it.path, false).unwrap_or(Targets::Anything));
+        computed.iter().map(|_| Targets::Anything).chain(names).collect()
     }
 
-    pub fn names(&self, tokens: &[Token<'a>]) -> Vec<Named> {
+    pub fn names(&self, tokens: &[Token<'a>]) -> Vec<Targets> {
         let (mut is_computed, mut bindings) = (false, Vec::new());
         walk(tokens, &mut |list, index| {
             is_computed |= match list[index].text {
@@ -103,11 +104,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         let paths = Mentions::of(sure).paths.into_iter().map(|mention| mention.path);
         let paths = paths.filter(|path| !self.parameters.contains(&path[0]));
         let names = paths
-            .map(|path| self.name(&path, bindings.contains(&path[0])).unwrap_or(Named::Anything));
-        names.chain(is_computed.then_some(Named::Anything)).collect()
+            .map(|path| self.name(&path, bindings.contains(&path[0])).unwrap_or(Targets::Anything));
+        names.chain(is_computed.then_some(Targets::Anything)).collect()
     }
 
-    fn name(&self, path: &[&'a str], is_binding: bool) -> Option<Named> {
+    fn name(&self, path: &[&'a str], is_binding: bool) -> Option<Targets> {
         let meaning = self.resolver.path(self.module, path, Namespace::Type);
         // Where the bundle has a namesake, either may be meant.
         let is_in_prelude: bool = standard::is_in_prelude(path[0]);
@@ -121,21 +122,21 @@ impl<'r, 'a> Reader<'r, 'a> {
         for &target in &meaning.targets {
             let node = &self.resolver.tree.nodes[target];
             match node.kind {
-                Kind::Module => is_certain = false,
-                Kind::Alias if self.depth < MAX_ALIASES => {
+                NodeKind::Module => is_certain = false,
+                NodeKind::Alias if self.depth < MAX_ALIASES => {
                     let keyword = node.tokens.iter().position(|token| token.text == "type")?;
                     let (generics, rest) = split_generics(node.tokens.get(keyword + 2..)?);
                     let (parameters, depth) = (words(generics), self.depth + 1);
                     let reader = Self { module: node.module, parameters, depth, ..*self };
                     let inner = reader.names(rest.get(1..rest.len().checked_sub(1)?)?);
-                    let sure = inner.iter().find_map(Named::certain);
+                    let sure = inner.iter().find_map(Targets::certain);
                     is_certain &= sure.is_some();
-                    candidates.extend(sure.or_else(|| Named::all(&inner))?);
+                    candidates.extend(sure.or_else(|| Targets::all(&inner))?);
                 }
-                Kind::Alias => return None,
-                Kind::MacroCall if node.hidden.declares_aliases => return None,
+                NodeKind::Alias => return None,
+                NodeKind::MacroCall if node.hidden.declares_aliases => return None,
                 // That a macro declares a name is a guess.
-                Kind::MacroCall => {
+                NodeKind::MacroCall => {
                     is_certain &= !meaning.may_be_foreign && !is_constant();
                     candidates.push(target);
                 }
@@ -143,7 +144,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
         }
         let is_certain = is_certain && !candidates.is_empty();
-        Some(if is_certain { Named::OneOf(candidates) } else { Named::Perhaps(candidates) })
+        Some(if is_certain { Targets::OneOf(candidates) } else { Targets::Perhaps(candidates) })
     }
 }
 

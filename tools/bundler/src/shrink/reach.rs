@@ -3,13 +3,13 @@
 //! Much code still compiles without something that it used, and then does something else. So unless
 //! rustc has reported on both a name and its target, the name keeps all that it could mean.
 
-use super::rules::{Rule, rules};
+use super::rules::{KeepRule, rules};
 use super::uses::{Report, Uses};
 use super::{Attempt, PruneLevel};
 use crate::crates::CrateId;
 use crate::names::{
-    ANY_MODULE, Id, Kind, Meaning, Mention, NAMESPACES, Namespace, Node, Resolver, Tree, UNLISTED,
-    Usage,
+    ANY_MODULE, Id, Meaning, Mention, NAMESPACES, Namespace, Node, NodeKind, Resolver, Tree,
+    UNLISTED, UsedAs,
 };
 use crate::syntax::tokens::range_of;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -20,7 +20,7 @@ pub(super) fn reach(tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
     let keeps_own: bool = level == PruneLevel::OwnCratesWhole && uses.seen.is_empty();
     let resolver = &Resolver::new(tree);
     let (trait_names, foreign_names) = names_of_traits(resolver);
-    let mut search = Search {
+    let mut search = Marker {
         tree,
         resolver,
         level,
@@ -57,7 +57,7 @@ pub(super) fn reach(tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
     // A macro that is imported and never called still needs a rule.
     let mut live: Vec<bool> = search.live;
     for (id, node) in tree.nodes.iter().enumerate() {
-        if matches!(node.kind, Kind::Macro) && !node.children.iter().any(|&rule| live[rule]) {
+        if matches!(node.kind, NodeKind::Macro) && !node.children.iter().any(|&rule| live[rule]) {
             let length = |rule: &&Id| range_of(tree.nodes[**rule].tokens).len();
             node.children.iter().min_by_key(length).into_iter().for_each(|&r| live[r] = live[id]);
         }
@@ -67,73 +67,73 @@ pub(super) fn reach(tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
 
 /// Where a node's names are looked up. For a macro's rule, that is where it is called.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Site {
+struct LookupSite {
     module: Id,
     report: Report,
 }
 
-impl Site {
+impl LookupSite {
     fn at_most(self, report: Report) -> Self {
         Self { report: self.report.min(report), ..self }
     }
 
-    fn for_usage(self, usage: Usage) -> Self {
-        if usage == Usage::Passed { self.at_most(Report::InMacro) } else { self }
+    fn for_usage(self, usage: UsedAs) -> Self {
+        if usage == UsedAs::Passed { self.at_most(Report::InMacro) } else { self }
     }
 }
 
-struct Search<'a> {
+struct Marker<'a> {
     tree: &'a Tree<'a>,
     resolver: &'a Resolver<'a>,
     level: PruneLevel,
     uses: &'a Uses,
-    rules: Vec<Rule>,
+    rules: Vec<KeepRule>,
     live: Vec<bool>,
     /// The live nodes whose names are still to be looked up.
-    pending: Vec<(Id, Site)>,
-    queued: HashSet<(Id, Site)>,
+    pending: Vec<(Id, LookupSite)>,
+    queued: HashSet<(Id, LookupSite)>,
     /// The names of the members that are called, by the crate that may own them.
     calls: HashSet<(CrateId, &'a str, Report)>,
-    calls_made: HashSet<(Site, &'a str)>,
+    calls_made: HashSet<(LookupSite, &'a str)>,
     /// The modules that have live code.
     entered: HashSet<Id>,
     trait_names: HashMap<&'a str, BTreeSet<&'a str>>,
     foreign_names: BTreeSet<&'a str>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Marker<'a> {
     fn mark(&mut self, id: Id) {
         if !std::mem::replace(&mut self.live[id], true) {
             let node = &self.tree.nodes[id];
             // The names in a macro's rule mean nothing until it is expanded.
-            if !matches!(node.kind, Kind::Rule) {
-                self.queue(id, Site { module: node.module, report: Report::All });
+            if !matches!(node.kind, NodeKind::Rule) {
+                self.queue(id, LookupSite { module: node.module, report: Report::All });
             }
             self.mark(node.parent);
         }
     }
 
-    fn queue(&mut self, id: Id, site: Site) {
-        let site: Site =
+    fn queue(&mut self, id: Id, site: LookupSite) {
+        let site: LookupSite =
             if self.uses.seen.contains(&id) { site } else { site.at_most(Report::Nothing) };
         if self.queued.insert((id, site)) {
             self.pending.push((id, site));
         }
     }
 
-    fn visit(&mut self, id: Id, site: Site) {
+    fn visit(&mut self, id: Id, site: LookupSite) {
         let node = &self.tree.nodes[id];
         match &node.kind {
-            Kind::Import(import) => {
+            NodeKind::Import(import) => {
                 for &namespace in &NAMESPACES[..if import.is_glob() { 1 } else { 3 }] {
                     self.keep(&self.resolver.import(id, namespace), Report::Nothing);
                 }
             }
-            Kind::Module | Kind::Use | Kind::Macro => {}
+            NodeKind::Module | NodeKind::Use | NodeKind::Macro => {}
             _ => {
                 self.enter(site.module);
                 // std's `write!` calls this, under whatever name it is imported.
-                self.call("write_fmt", site.for_usage(Usage::Passed));
+                self.call("write_fmt", site.for_usage(UsedAs::Passed));
             }
         }
         for mention in &node.mentions.paths {
@@ -159,17 +159,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn mention(&mut self, Mention { path, usage }: &Mention<'a>, site: Site) {
+    fn mention(&mut self, Mention { path, usage }: &Mention<'a>, site: LookupSite) {
         let namespaces = match usage {
-            Usage::Plain => &NAMESPACES[..2],
-            Usage::MacroCall => &NAMESPACES[2..],
-            Usage::Import | Usage::Passed => &NAMESPACES,
+            UsedAs::Plain => &NAMESPACES[..2],
+            UsedAs::MacroCall => &NAMESPACES[2..],
+            UsedAs::Import | UsedAs::Passed => &NAMESPACES,
         };
         for &namespace in namespaces {
             let mut meaning = self.resolver.path(site.module, path, namespace);
             // A variable may have a module's name, but a module is never an expression.
-            let is_module = |&id: &Id| matches!(self.tree.nodes[id].kind, Kind::Module);
-            let is_variable: bool = path.len() == 1 && *usage == Usage::Plain;
+            let is_module = |&id: &Id| matches!(self.tree.nodes[id].kind, NodeKind::Module);
+            let is_variable: bool = path.len() == 1 && *usage == UsedAs::Plain;
             if is_variable && !meaning.targets.is_empty() && meaning.targets.iter().all(is_module) {
                 continue;
             }
@@ -177,18 +177,18 @@ impl<'a> Search<'a> {
                 meaning.absorb(self.resolver.path(site.module, &[ANY_MODULE, word], namespace));
             }
             self.keep(&meaning, site.report);
-            if namespace == Namespace::Macro && *usage != Usage::Import {
-                let inside: Site = site.at_most(Report::InMacro);
+            if namespace == Namespace::Macro && *usage != UsedAs::Import {
+                let inside: LookupSite = site.at_most(Report::InMacro);
                 meaning.targets.iter().for_each(|&id| self.expand(id, inside));
             }
         }
     }
 
     /// What a macro names is looked up where it is called.
-    fn expand(&mut self, id: Id, site: Site) {
+    fn expand(&mut self, id: Id, site: LookupSite) {
         self.queue(id, site);
         let node = &self.tree.nodes[id];
-        for &rule in node.children.iter().filter(|_| matches!(node.kind, Kind::Macro)) {
+        for &rule in node.children.iter().filter(|_| matches!(node.kind, NodeKind::Macro)) {
             if !self.uses.decide(self.tree, rule, site.report) {
                 self.mark(rule);
                 self.queue(rule, site);
@@ -207,11 +207,11 @@ impl<'a> Search<'a> {
             rest.iter().chain(&meaning.via).for_each(|&id| self.mark(id));
         } else {
             let way = meaning.via.iter().filter(|&&id| !self.live[id]);
-            self.rules.extend(way.map(|&id| Rule::after(id, vec![reported.clone()])));
+            self.rules.extend(way.map(|&id| KeepRule::after(id, vec![reported.clone()])));
         }
     }
 
-    fn call(&mut self, member: &'a str, site: Site) {
+    fn call(&mut self, member: &'a str, site: LookupSite) {
         if !self.calls_made.insert((site, member)) {
             return;
         }
@@ -232,7 +232,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn is_due(&self, rule: &Rule) -> bool {
+    fn is_due(&self, rule: &KeepRule) -> bool {
         let node = &self.tree.nodes[rule.node];
         let is_called = |report: Report| {
             self.calls.contains(&(node.owner, node.name, report))
@@ -254,18 +254,18 @@ fn names_of_traits<'a>(
     let (mut by_member, mut foreign) = (HashMap::<_, BTreeSet<_>>::new(), BTreeSet::new());
     for (id, node) in nodes.iter().enumerate() {
         let (names, traits) = match &node.kind {
-            Kind::Import(import) if !import.is_glob() => {
+            NodeKind::Import(import) if !import.is_glob() => {
                 let meaning = resolver.import(id, Namespace::Type);
                 let is_unlisted = meaning.may_be_foreign && meaning.targets.is_empty();
                 foreign.extend((meaning.is_foreign || is_unlisted).then_some(node.name));
                 (vec![node.name], meaning.targets)
             }
-            Kind::MacroCall => (node.hidden.names.clone(), [id].into()),
+            NodeKind::MacroCall => (node.hidden.names.clone(), [id].into()),
             _ => (vec![node.name], [id].into()),
         };
         for holder in traits.into_iter().map(|holder| &nodes[holder]) {
             let members: Vec<&Node> = match holder.kind {
-                Kind::Trait => holder.children.iter().map(|&member| &nodes[member]).collect(),
+                NodeKind::Trait => holder.children.iter().map(|&member| &nodes[member]).collect(),
                 _ => holder.hidden.declares_traits.then_some(holder).into_iter().collect(),
             };
             for member in members.into_iter().flat_map(Node::member_names) {

@@ -4,11 +4,11 @@
 //! item that then has an error is deleted, until the program compiles. The deleted code was unused if
 //! every function that is left has the same MIR as before, which shows all its types and callees.
 
-use super::conditions::{Conditions, Flags};
+use super::conditions::{Conditions, WhichFlags};
 use super::{Attempt, Pruned, imports::removals};
 use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
-use crate::names::{Id, Kind, Meaning, Namespace, Resolver, Tree};
+use crate::names::{Id, Meaning, Namespace, NodeKind, Resolver, Tree};
 use crate::rustc::{Changes, Compiler, Question};
 use crate::syntax::tokens::{range_of, walk};
 use crate::syntax::{Edit, Import, Source, imports};
@@ -81,15 +81,15 @@ fn item_to_delete(tree: &Tree, place: Place) -> Option<Id> {
     // Nothing in the MIR names a destructor, or an item that acts through the linker.
     let mut all = tree.nodes[id].children.iter().chain([&id]).map(|&id| &tree.nodes[id].hidden);
     let acts_unnamed: bool = all.any(|hidden| hidden.is_linked || hidden.members.contains(&"drop"));
-    (!acts_unnamed && !matches!(tree.nodes[id].kind, Kind::Module)).then_some(id)
+    (!acts_unnamed && !matches!(tree.nodes[id].kind, NodeKind::Module)).then_some(id)
 }
 
 fn is_same_program(with: &Assembly, without: &Assembly, compiler: &Compiler) -> Result<bool> {
     // Lines move. And rustc shortens a path in the MIR if no crate that it has loaded has a namesake.
     let crates = with.refused().map(|id| format!("extern crate {};", with.krate(id).extern_name()));
     let start: String = crates.collect::<String>() + "macro_rules! line { () => { 0u32 } }";
-    let before = Conditions::of(&with.lex()?, Flags::All).unwrap_or_default();
-    let after = Conditions::of(&without.lex()?, Flags::All).unwrap_or_default();
+    let before = Conditions::of(&with.lex()?, WhichFlags::All).unwrap_or_default();
+    let after = Conditions::of(&without.lex()?, WhichFlags::All).unwrap_or_default();
     let old = Question::changed(with, &start, before.changes.clone())?;
     let new = Question::changed(without, &start, after.changes)?;
     // A setting has no answer if it is for a system that this rustc cannot compile for.
@@ -117,7 +117,7 @@ fn mir(question: &Question, rustc: &Compiler, flags: &[&str]) -> Result<Option<H
 fn hides_prelude(with: &Assembly, refused: CrateId, compiler: &Compiler) -> Result<bool> {
     let lexed = with.lex()?;
     let globs: Vec<Place> = globs_into(refused, &Tree::build(with, &lexed));
-    let conditions = Conditions::of(&lexed, Flags::All).unwrap_or_default();
+    let conditions = Conditions::of(&lexed, WhichFlags::All).unwrap_or_default();
     let mut changes: Changes = conditions.changes.clone();
     for (&id, tokens) in &lexed {
         walk(tokens, &mut |list, index| {

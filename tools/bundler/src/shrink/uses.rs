@@ -6,7 +6,7 @@
 use super::conditions::Conditions;
 use crate::assembly::Place;
 use crate::crates::CrateId;
-use crate::names::{Id, Kind, Node, ROOT, Tree};
+use crate::names::{Id, Node, NodeKind, ROOT, Tree};
 use crate::rustc::{Changes, Compiler, Question};
 use crate::syntax::tokens::range_of;
 use anyhow::Result;
@@ -69,10 +69,10 @@ pub fn ask(tree: &Tree, compiler: &Compiler, conditions: &Conditions) -> Result<
             let Node { kind, parent, .. } = &tree.nodes[user];
             match (note.parse::<Id>().ok().filter(|&id| id < tree.nodes.len()), kind) {
                 // Each import in it lives by itself.
-                (_, Kind::Use) => {}
-                (Some(used), Kind::Rule) => uses.by_macros.extend([used]),
+                (_, NodeKind::Use) => {}
+                (Some(used), NodeKind::Rule) => uses.by_macros.extend([used]),
                 (Some(used), _) => uses.edges.extend([(user, used)]),
-                (_, Kind::Rule) => uses.edges.extend([(*parent, user)]),
+                (_, NodeKind::Rule) => uses.edges.extend([(*parent, user)]),
                 _ => {}
             }
         }
@@ -81,7 +81,7 @@ pub fn ask(tree: &Tree, compiler: &Compiler, conditions: &Conditions) -> Result<
 }
 
 fn is_marked(node: &Node) -> bool {
-    use Kind::{Alias, Enum, Macro, Member, Named, Rule, Trait};
+    use NodeKind::{Alias, Enum, Macro, Member, Named, Rule, Trait};
     node.owner != CrateId::Solution
         && matches!(node.kind, Trait | Member | Enum(_) | Alias | Named | Macro | Rule)
 }
@@ -109,7 +109,7 @@ fn marked<'a>(tree: &Tree<'a>, mut changes: Changes) -> Result<Question<'a>> {
         let mut insert = |offset: usize, text: String| {
             changes.entry(node.owner).or_default().push((offset..offset, text));
         };
-        if let (Kind::Rule, [_, _, body, ..]) = (&node.kind, node.tokens) {
+        if let (NodeKind::Rule, [_, _, body, ..]) = (&node.kind, node.tokens) {
             // A rule takes no attribute, so its body passes through a macro that has one.
             insert(body.start + 1, format!("{rule_macro}!{{"));
             insert(body.end() - 1, "}".to_owned());

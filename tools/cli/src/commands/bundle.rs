@@ -35,7 +35,7 @@ pub struct Options {
 }
 
 /// A paste that is ready.
-pub struct Made {
+pub struct ReadyPaste {
     pub name: String,
     pub problem: Option<Problem>,
     pub paste: Paste,
@@ -49,7 +49,7 @@ pub fn run(options: &Options) -> Result<Status> {
 }
 
 /// If the paste is not ready, the last line says why.
-pub fn make(project: &Project, options: &Options) -> Result<Option<Made>> {
+pub fn make(project: &Project, options: &Options) -> Result<Option<ReadyPaste>> {
     // Standard output is for the paste alone.
     display::relay_to(|(Line::Output(text) | Line::Error(text) | Line::GeneralHint(text))| {
         let _ = writeln!(anstream::stderr(), "{text}");
@@ -78,7 +78,7 @@ pub fn make(project: &Project, options: &Options) -> Result<Option<Made>> {
         clipboard::withdraw().unwrap_or_else(|error| display::warn(format!("{error:#}")));
     }
     match outcome? {
-        Outcome::Ready(paste) => Ok(Some(Made { name, problem, paste })),
+        Outcome::Ready(paste) => Ok(Some(ReadyPaste { name, problem, paste })),
         Outcome::NotReady(reason) => {
             let verb: &str = if reason.can_be_forced { "overrides" } else { "does not override" };
             let (label, reason) = (display::bad("not ready:"), reason.text);
@@ -89,8 +89,13 @@ pub fn make(project: &Project, options: &Options) -> Result<Option<Made>> {
 }
 
 /// Puts the paste where the options say, and gives the last line.
-pub fn deliver(project: &Project, made: &Made, options: &Options, is_printed: bool) -> Status {
-    let Made { name, paste, .. } = made;
+pub fn deliver(
+    project: &Project,
+    made: &ReadyPaste,
+    options: &Options,
+    is_printed: bool,
+) -> Status {
+    let ReadyPaste { name, paste, .. } = made;
     let places = put(project, &paste.text, options, is_printed).inspect_err(display::error);
     let Ok(places) = places else { return Status::Failure };
     let (label, Paste { report, caveats, .. }) = (display::good("ready to paste:"), paste);

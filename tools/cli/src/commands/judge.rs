@@ -3,7 +3,7 @@
 use crate::display::{self, say};
 use crate::explain;
 use crate::judging::{self, Judged, Show};
-use crate::paste::{Compiled, Draft, Flags};
+use crate::paste::{BuiltPaste, Draft, Flags};
 use crate::status::Status;
 use crate::verdicts::Tally;
 use anyhow::{Result, bail, ensure};
@@ -77,7 +77,7 @@ fn judge_problem(
     let setup: Setup = judging::build(project, problem, &Purpose::Samples, site)?;
     let compiled =
         options.bundle.then(|| compile_paste(project, problem, &options.flags, site, &setup));
-    let compiled: Option<Compiled> = compiled.transpose()?;
+    let compiled: Option<BuiltPaste> = compiled.transpose()?;
 
     let mut tested: Judge = setup.judge();
     let mut paste: Option<Judge> = (compiled.as_ref())
@@ -105,11 +105,11 @@ fn compile_paste(
     flags: &Flags,
     site: &'static Site,
     setup: &Setup,
-) -> Result<Compiled> {
+) -> Result<BuiltPaste> {
     let Draft { crates, bundle } = Draft::of(project.clone(), problem.solution()?, flags, site)?;
-    let compiled: Result<Compiled> = bundle.and_then(|bundle| {
+    let compiled: Result<BuiltPaste> = bundle.and_then(|bundle| {
         bundle.warnings.iter().for_each(display::warn);
-        let compiled = Compiled::of(&bundle, &crates, site, Some(setup))?;
+        let compiled = BuiltPaste::of(&bundle, &crates, site, Some(setup))?;
         let objections: Vec<String> =
             [&bundle.objections[..], &compiled.checked.objections].concat();
         ensure!(objections.is_empty(), "{}", objections.join("\n"));

@@ -1,6 +1,6 @@
 //! `cargo submit`, and the round's `submit`.
 
-use super::bundle::{self, Made, Options};
+use super::bundle::{self, Options, ReadyPaste};
 use crate::display::{self, say};
 use crate::paste::Paste;
 use crate::status::Status;
@@ -13,7 +13,7 @@ use std::sync::mpsc;
 pub fn run(options: &Options) -> Result<Status> {
     let project: Project = super::project()?;
     let Some(made) = bundle::make(&project, options)? else { return Ok(Status::Failure) };
-    let Made { name, problem, paste } = &made;
+    let ReadyPaste { name, problem, paste } = &made;
     let status: Status = bundle::deliver(&project, &made, options, false);
     if status != Status::Success {
         return Ok(status);

@@ -77,7 +77,7 @@ pub struct Connection {
 }
 
 /// A request, without its body. The headers' names and values are in lower case.
-pub struct Request {
+pub struct HttpRequest {
     pub method: String,
     pub path: String,
     pub headers: HashMap<String, String>,
@@ -85,14 +85,14 @@ pub struct Request {
 
 impl Connection {
     /// Reads up to the body. A request from a web page is refused.
-    pub fn read_request(&mut self) -> Result<Request, Refusal> {
+    pub fn read_request(&mut self) -> Result<HttpRequest, Refusal> {
         loop {
             let mut headers = [httparse::EMPTY_HEADER; 64];
             let mut parsed = httparse::Request::new(&mut headers);
             match parsed.parse(&self.unread) {
                 Err(error) => return refuse(BAD_REQUEST, format!("it is not HTTP: {error}")),
                 Ok(httparse::Status::Complete(length)) => {
-                    let request: Request = admit(&parsed)?;
+                    let request: HttpRequest = admit(&parsed)?;
                     self.unread.drain(..length);
                     return Ok(request);
                 }
@@ -139,14 +139,16 @@ impl Connection {
         match self.stream.set_read_timeout(Some(left)).and_then(|()| self.stream.read(&mut chunk)) {
             Ok(0) => return refuse(BAD_REQUEST, "it was cut off"),
             Ok(count) => self.unread.extend(&chunk[..count]),
-            Err(_) => return refuse("408 Request Timeout", "it did not arrive whole within 3 s"),
+            Err(_) => {
+                return refuse("408 HttpRequest Timeout", "it did not arrive whole within 3 s");
+            }
         }
         Ok(())
     }
 }
 
 /// A page cannot change `Origin`, nor the `Host` of a name of its own that leads to this machine.
-fn admit(parsed: &httparse::Request) -> Result<Request, Refusal> {
+fn admit(parsed: &httparse::Request) -> Result<HttpRequest, Refusal> {
     let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_lowercase();
     let headers: HashMap<String, String> =
         parsed.headers.iter().map(|h| (h.name.to_lowercase(), lower(h.value))).collect();
@@ -160,5 +162,5 @@ fn admit(parsed: &httparse::Request) -> Result<Request, Refusal> {
         return refuse("403 Forbidden", "it was sent by a web page, not by the extension");
     }
     let [method, path] = [parsed.method, parsed.path].map(|part| part.unwrap_or_default().into());
-    Ok(Request { method, path, headers })
+    Ok(HttpRequest { method, path, headers })
 }

@@ -5,4 +5,4 @@ mod server;
 mod task;
 
 pub use server::{Delivery, listen};
-pub use task::Task;
+pub use task::CompanionTask;

@@ -1,7 +1,7 @@
 //! Listens for Competitive Companion, and hands over each problem as it arrives.
 
-use super::Task;
-use super::http::{BAD_REQUEST, Connection, Listener, Refusal, Request, refuse};
+use super::CompanionTask;
+use super::http::{BAD_REQUEST, Connection, HttpRequest, Listener, Refusal, refuse};
 use crate::display::say;
 use anyhow::{Context, Result};
 use cf_project::text::clip;
@@ -13,7 +13,7 @@ const MAX_BODY_BYTES: u128 = 16 << 20;
 
 /// A request whose sender waits for the reply.
 pub struct Delivery {
-    pub task: Result<Task, Refusal>,
+    pub task: Result<CompanionTask, Refusal>,
     pub connection: Connection,
 }
 
@@ -37,8 +37,8 @@ pub fn listen(
     Ok(listener)
 }
 
-fn read_task(connection: &mut Connection) -> Result<Task, Refusal> {
-    let request: Request = connection.read_request()?;
+fn read_task(connection: &mut Connection) -> Result<CompanionTask, Refusal> {
+    let request: HttpRequest = connection.read_request()?;
     if request.method != "POST" {
         return refuse("405 Method Not Allowed", "it is not a POST");
     }
@@ -50,7 +50,7 @@ fn read_task(connection: &mut Connection) -> Result<Task, Refusal> {
         Some(_) => return refuse("413 Content Too Large", "its body is over 16 MB"),
         None => return refuse("411 Length Required", "it has no valid Content-Length"),
     };
-    let task: Result<Task, String> = match encoding_rs::UTF_8.decode(body) {
+    let task: Result<CompanionTask, String> = match encoding_rs::UTF_8.decode(body) {
         (text, _, false) => serde_json::from_str(&text).map_err(|error| clip(&error.to_string())),
         _malformed => Err("it is not UTF-8 text".to_owned()),
     };

@@ -1,7 +1,7 @@
 //! The extension's message, and the problem that it describes.
 
 use crate::scaffold::{Constants, NewProblem};
-use cf_project::{Config, Kind, Site, Tolerance, is_plain_file_name};
+use cf_project::{Config, ProblemKind, Site, Tolerance, is_plain_file_name};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
@@ -12,7 +12,7 @@ const RUN_NAMES: [[&str; 2]; 4] =
 /// The fields that matter here, of `src/models/Task.ts` in jmerle/competitive-companion.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct CompanionTask {
     pub name: String,
     #[serde(default)]
     pub url: String,
@@ -50,15 +50,15 @@ pub struct Batch {
     pub size: u64,
 }
 
-impl Task {
+impl CompanionTask {
     pub fn config(&self) -> Config {
         let usable = |limit: Option<f64>, most: u64| {
             limit.map(|n| n as u64).filter(|n| (1..=most).contains(n))
         };
         // The extension knows AtCoder's interactive tasks by a sentence that many of them lack.
         let is_unmarked: bool = self.tests.is_empty() && self.is_from("atcoder");
-        let interactive = (self.interactive || is_unmarked).then_some(Kind::Interactive);
-        let kind: Option<Kind> = self.runs().map(|_| Kind::RunTwice).or(interactive);
+        let interactive = (self.interactive || is_unmarked).then_some(ProblemKind::Interactive);
+        let kind: Option<ProblemKind> = self.runs().map(|_| ProblemKind::RunTwice).or(interactive);
         let mut answers = self.tests.iter().flat_map(|test| test.output.split_whitespace());
         Config {
             title: Some(self.name.clone()),
@@ -80,7 +80,7 @@ impl Task {
         let tests: Vec<&Test> = self.tests.iter().filter(|test| !test.is_blank()).collect();
         if let Some(kind) = config.kind {
             let label: &str = match kind {
-                Kind::RunTwice => "Run twice",
+                ProblemKind::RunTwice => "Run twice",
                 _ if self.interactive => "Interactive",
                 _ => "Taken as interactive, since AtCoder gave no samples",
             };

@@ -1,16 +1,16 @@
 //! The two misuses of the template's buffered `println!` that the samples may well hide.
 
 use super::Reason;
-use crate::judging::Run;
+use crate::judging::SampleRun;
 use crate::scaffold::Constants;
 use cf_bundler::Bundle;
-use cf_project::{Config, Kind, Problem};
+use cf_project::{Config, Problem, ProblemKind};
 
-pub fn misuse(problem: &Problem, bundle: &Bundle, runs: &[Run]) -> Option<Reason> {
+pub fn misuse(problem: &Problem, bundle: &Bundle, runs: &[SampleRun]) -> Option<Reason> {
     let has_talked: bool = runs.iter().any(|run| !run.result.transcript.is_empty());
     let text: String = match Config::sound_part(&problem.samples).kind {
         _ if has_talked => return None,
-        Some(Kind::Interactive) => format!(
+        Some(ProblemKind::Interactive) => format!(
             "{}: this read does not flush the buffer of `println!`, so the judge would see no query; \
              read with `input!` or `read_value!` of cf_solutions::stdio",
             bundle.read_beside_buffer.as_ref()?

@@ -3,7 +3,7 @@
 use super::outcome::{Checks, Reason};
 use crate::display::{self, say, warn};
 use crate::explain::{self, Detail};
-use crate::judging::Run;
+use crate::judging::SampleRun;
 use anyhow::{Result, bail};
 use cf_bundler::Bundle;
 use cf_judge::{CaseResult, Judge, Machine, Setup};
@@ -41,7 +41,7 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    pub fn run(&self, runs: &[Run], checks: &mut Checks) -> Vec<Reason> {
+    pub fn run(&self, runs: &[SampleRun], checks: &mut Checks) -> Vec<Reason> {
         let mut judge: Judge = self.judge(self.paste, self.setup.judges_machine());
         let (mut reasons, mut is_quiet): (Vec<Reason>, bool) = (Vec::new(), true);
         for run in runs {
@@ -74,7 +74,7 @@ impl Comparison<'_> {
     }
 
     /// A sample that the tested build fails is a reason already.
-    fn reason(&self, run: &Run, pasted: &CaseResult, judge: &mut Judge) -> Option<Reason> {
+    fn reason(&self, run: &SampleRun, pasted: &CaseResult, judge: &mut Judge) -> Option<Reason> {
         let (name, tested) = (&run.name, &run.result);
         let what: String = match pasted.passed() {
             true => format!("the paste's output on {name} is not the cargo build's"),
@@ -104,7 +104,7 @@ impl Comparison<'_> {
     }
 
     /// Takes away one thing at a time that sets the paste's run apart from the tested build's.
-    fn cause(&self, run: &Run, pasted: &CaseResult, judge: &mut Judge) -> Cause {
+    fn cause(&self, run: &SampleRun, pasted: &CaseResult, judge: &mut Judge) -> Cause {
         let (case, tested) = (&run.case, &run.result);
         if [pasted.verdict(), tested.verdict()].contains(&Verdict::TimeLimit) {
             return Cause::Judge("the cargo build keeps to the time limit".to_owned());

@@ -30,13 +30,13 @@ impl Draft {
 }
 
 /// A bundle, compiled as the judge would. Its executable is removed with this.
-pub struct Compiled {
+pub struct BuiltPaste {
     pub executable: PathBuf,
     pub checked: Checked,
     _folder: Scratch,
 }
 
-impl Compiled {
+impl BuiltPaste {
     pub fn of(
         bundle: &Bundle,
         crates: &Crates,

@@ -13,7 +13,7 @@ mod flags;
 mod outcome;
 mod tested;
 
-pub use draft::{Compiled, Draft};
+pub use draft::{BuiltPaste, Draft};
 pub use flags::Flags;
 pub use outcome::{Outcome, Paste, Reason};
 
@@ -74,7 +74,7 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
         reasons.extend(problem.and_then(|problem| buffer::misuse(problem, &bundle, &tested.runs)));
         // rustc takes every core, so it has waited for the verdicts.
         if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
-            let compiled = Compiled::of(&bundle, &crates, site, tested.setup.as_ref())?;
+            let compiled = BuiltPaste::of(&bundle, &crates, site, tested.setup.as_ref())?;
             reasons.extend(compiled.checked.objections.iter().map(|text| Reason::told(text)));
             checks.is_compiled = true;
             checks.is_version_checked = compiled.checked.is_version_checked;

@@ -4,7 +4,7 @@
 use super::{Reason, Request};
 use crate::display::{self, say};
 use crate::explain;
-use crate::judging::{self, Judged, Run, Show};
+use crate::judging::{self, Judged, SampleRun, Show};
 use crate::verdicts::Tally;
 use anyhow::{Error, Result};
 use cf_judge::{Judge, Purpose, Setup};
@@ -15,7 +15,7 @@ pub struct Tested {
     /// There is none if the solution does not compile, or if what it needs to run is broken.
     pub setup: Option<Setup>,
     /// The samples that say something of the solution.
-    pub runs: Vec<Run>,
+    pub runs: Vec<SampleRun>,
     /// How many others there are.
     pub not_run: u64,
     has_compile_error: bool,
@@ -57,7 +57,7 @@ impl Tested {
         if self.has_compile_error {
             return vec![Reason::new("it does not compile").firm()];
         }
-        let failure = |run: &Run| {
+        let failure = |run: &SampleRun| {
             let fault = run.result.fault.as_ref()?;
             Some(Reason::new(&format!("{} on {}: {}", fault.verdict, run.name, fault.reason)))
         };

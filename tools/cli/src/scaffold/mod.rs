@@ -8,7 +8,7 @@ pub use files::paragraph_after;
 pub use templates::Constants;
 
 use anyhow::{Result, ensure};
-use cf_project::{Config, Kind, Problem, Project, text};
+use cf_project::{Config, Problem, ProblemKind, Project, text};
 use clap::ValueEnum;
 use files::create_all;
 use std::path::PathBuf;
@@ -26,11 +26,11 @@ pub enum RefereeKind {
 }
 
 impl RefereeKind {
-    fn problem_kind(self) -> Option<Kind> {
+    fn problem_kind(self) -> Option<ProblemKind> {
         match self {
             Self::BruteForce | Self::Checker => None,
-            Self::Interactor => Some(Kind::Interactive),
-            Self::RunTwice => Some(Kind::RunTwice),
+            Self::Interactor => Some(ProblemKind::Interactive),
+            Self::RunTwice => Some(ProblemKind::RunTwice),
         }
     }
 }
@@ -69,8 +69,8 @@ impl NewProblem {
             paragraphs.map(|text| format!("//! {}\n", names::one_line(&text))).collect();
         let template: &str = match self.config.kind {
             None => "batch.rs",
-            Some(Kind::Interactive) => "interactive.rs",
-            Some(Kind::RunTwice) => "run-twice.rs",
+            Some(ProblemKind::Interactive) => "interactive.rs",
+            Some(ProblemKind::RunTwice) => "run-twice.rs",
         };
         let code: String = templates::fill(project, template, &self.constants)?;
         Ok(format!("{}\n{code}", header.join("//!\n")))

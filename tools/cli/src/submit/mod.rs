@@ -5,7 +5,7 @@ mod link;
 
 pub use link::Pages;
 
-use crate::companion::http::{Connection, Listener, Refusal, Request, refuse};
+use crate::companion::http::{Connection, HttpRequest, Listener, Refusal, refuse};
 use crate::paste::Paste;
 use anyhow::{Context, Result};
 use cf_project::{Edition, Snapshot};
@@ -26,14 +26,14 @@ pub enum End {
     NobodyAsked,
 }
 
-enum Event {
+enum OfferEvent {
     Asked(Connection),
     Withdrawn,
 }
 
 /// Dropping it withdraws the offer, and waits until the port is closed.
 pub struct Offer {
-    events: Sender<Event>,
+    events: Sender<OfferEvent>,
     /// It tells whether the offer was withdrawn before it came to an end.
     thread: Option<JoinHandle<bool>>,
 }
@@ -59,9 +59,9 @@ impl Offer {
         let port = std::env::var("CF_SUBMIT_PORT").map_or(Ok(PORT), |port| port.parse());
         let port: u16 = port.context("CF_SUBMIT_PORT is not a port")?;
         let (events, received) = mpsc::channel();
-        let asks: Sender<Event> = events.clone();
+        let asks: Sender<OfferEvent> = events.clone();
         let serve = move |mut connection: Connection| match admit(&mut connection) {
-            Ok(()) => _ = asks.send(Event::Asked(connection)),
+            Ok(()) => _ = asks.send(OfferEvent::Asked(connection)),
             Err(refusal) => connection.reject(refusal),
         };
         let listener: Listener = Listener::bind(port, serve).with_context(|| {
@@ -73,12 +73,12 @@ impl Offer {
                 let left: Duration = deadline.saturating_duration_since(Instant::now());
                 let connection: Connection = match received.recv_timeout(left) {
                     Err(_) => break End::NobodyAsked,
-                    Ok(Event::Withdrawn) => return true,
-                    Ok(Event::Asked(_)) if inputs.has_changed() => break End::Stale,
-                    Ok(Event::Asked(connection)) => connection,
+                    Ok(OfferEvent::Withdrawn) => return true,
+                    Ok(OfferEvent::Asked(_)) if inputs.has_changed() => break End::Stale,
+                    Ok(OfferEvent::Asked(connection)) => connection,
                 };
                 // That look reads files, and the offer may have been withdrawn meanwhile.
-                if received.try_iter().any(|event| matches!(event, Event::Withdrawn)) {
+                if received.try_iter().any(|event| matches!(event, OfferEvent::Withdrawn)) {
                     return true;
                 }
                 if connection.respond("200 OK", "application/json", &reply.to_string()).is_ok() {
@@ -94,7 +94,7 @@ impl Offer {
 
     /// Tells whether the offer was still open.
     pub fn withdraw(&mut self) -> bool {
-        let _ = self.events.send(Event::Withdrawn);
+        let _ = self.events.send(OfferEvent::Withdrawn);
         self.thread.take().is_some_and(|thread| thread.join().unwrap_or(false))
     }
 }
@@ -107,7 +107,7 @@ impl Drop for Offer {
 
 /// A web page can send the header only after a preflight, which is refused. The extension needs none.
 fn admit(connection: &mut Connection) -> Result<(), Refusal> {
-    let Request { method, path, headers } = connection.read_request()?;
+    let HttpRequest { method, path, headers } = connection.read_request()?;
     let has_header: bool = headers.get("cph-submit").is_some_and(|value| value == "true");
     if method == "GET" && path == "/getSubmit" && has_header && headers.contains_key("host") {
         return Ok(());

@@ -1,5 +1,5 @@
 use crate::scratch::{Ran, Scratch};
-use cf_project::{Config, Kind, Project, Tolerance, samples};
+use cf_project::{Config, ProblemKind, Project, Tolerance, samples};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -247,7 +247,7 @@ fn the_samples_and_the_site_set_the_comparison() {
         assert_eq!((config.tolerance, config.ignore_case), (tolerance, false), "{name}");
     }
     assert!(config("kattis").ignore_case);
-    assert_eq!((config("batch").kind, config("rook").kind), (None, Some(Kind::Interactive)));
+    assert_eq!((config("batch").kind, config("rook").kind), (None, Some(ProblemKind::Interactive)));
     assert!(project.read("src/bin/rook.rs").contains("fn ask("));
 
     let own = "title = 'Long'\nurl = 'https://judge.test/kattis.com'\n";

@@ -74,12 +74,12 @@ fn each_template_builds_cleanly_and_fails_until_it_is_solved() {
 
 #[test]
 fn a_new_interactor_marks_its_problem_as_one_whose_cases_are_secrets() {
-    use cf_project::{Config, Kind};
+    use cf_project::{Config, ProblemKind};
     let project = Scratch::new("marking");
     project.add("added", SUM).add("checked", SUM);
     for (name, flags, kind) in [
-        ("new", "--referee interactor", Some(Kind::Interactive)),
-        ("added", "--add-referee run-twice", Some(Kind::RunTwice)),
+        ("new", "--referee interactor", Some(ProblemKind::Interactive)),
+        ("added", "--add-referee run-twice", Some(ProblemKind::RunTwice)),
         ("checked", "--add-referee checker", None),
     ] {
         project.run(&format!("new-problem {name} {flags}")).expect(0, &[]);

@@ -1,20 +1,20 @@
 //! Expected against found, near a mismatch.
 
-use super::{Place, Rules, lines, show};
+use super::{Position, Rules, lines, show};
 
 const CONTEXT_LINES: usize = 2;
 
 /// Sets each line near the mismatch against the line in the same place, never against a like one.
-pub fn diff(texts: [&str; 2], places: [Place; 2], rules: Rules) -> (String, String) {
+pub fn diff(texts: [&str; 2], places: [Position; 2], rules: Rules) -> (String, String) {
     // The texts are lined up at the mismatch. One that ends just before it is lined up by its end.
     let [ends, at] = [texts.map(|text| lines(text).count()), places.map(|place| place.line)];
     let last: usize = at[0].max(at[1]);
     let has_ended: bool = (0..2).any(|side| ends[side] == at[side] && ends[side] + 1 == last);
-    let places: [Place; 2] =
-        if has_ended { places.map(|p| Place { line: last, ..p }) } else { places };
+    let places: [Position; 2] =
+        if has_ended { places.map(|p| Position { line: last, ..p }) } else { places };
     let before: usize = CONTEXT_LINES.min(places[0].line.min(places[1].line).saturating_sub(1));
     let [expected, found] = [0, 1].map(|side| {
-        let place: Place = places[side];
+        let place: Position = places[side];
         let near = lines(texts[side]).skip(place.line.saturating_sub(before + 1));
         let shown = near.take(before + 1 + CONTEXT_LINES).map(|(at, line)| {
             (line, if at.line == place.line { from_near(line, place.word) } else { show(line) })

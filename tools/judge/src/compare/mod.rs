@@ -78,14 +78,14 @@ pub fn compare(answer: &str, output: &str, rules: Rules) -> CaseResult {
 struct Mismatch<'a> {
     reason: String,
     /// Where it is in the answer and in the output.
-    places: [Place; 2],
+    places: [Position; 2],
     /// What each text has there, unless one has ended.
     words: Option<[&'a str; 2]>,
 }
 
 /// Lines, and words within a line, are counted from 1.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Position {
     line: usize,
     word: usize,
 }
@@ -99,11 +99,11 @@ fn mismatch<'a>(answer: &'a str, output: &'a str, rules: Rules) -> Option<Mismat
 }
 
 fn mismatch_in<'a>(
-    mut expected: impl Iterator<Item = (Place, &'a str)>,
-    mut found: impl Iterator<Item = (Place, &'a str)>,
+    mut expected: impl Iterator<Item = (Position, &'a str)>,
+    mut found: impl Iterator<Item = (Position, &'a str)>,
     same: impl Fn(&str, &str) -> bool,
 ) -> Option<Mismatch<'a>> {
-    let mut places: [Place; 2] = Default::default();
+    let mut places: [Position; 2] = Default::default();
     loop {
         let (want, got) = (expected.next(), found.next());
         // A text that has ended is shown at its last word.
@@ -129,15 +129,15 @@ fn mismatch_in<'a>(
     }
 }
 
-fn lines(text: &str) -> impl Iterator<Item = (Place, &str)> {
+fn lines(text: &str) -> impl Iterator<Item = (Position, &str)> {
     (1..)
         .zip(text.trim_end().lines())
-        .map(|(line, text)| (Place { line, word: 0 }, text.trim_end()))
+        .map(|(line, text)| (Position { line, word: 0 }, text.trim_end()))
 }
 
-fn words(text: &str) -> impl Iterator<Item = (Place, &str)> {
-    lines(text).flat_map(|(Place { line, .. }, text)| {
-        (1..).zip(text.split_whitespace()).map(move |(word, text)| (Place { line, word }, text))
+fn words(text: &str) -> impl Iterator<Item = (Position, &str)> {
+    lines(text).flat_map(|(Position { line, .. }, text)| {
+        (1..).zip(text.split_whitespace()).map(move |(word, text)| (Position { line, word }, text))
     })
 }
 

@@ -63,7 +63,7 @@ impl Referee {
 
 /// Each request is answered by a `Ruling` of the type that it names. Its fault is the referee's own.
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Request {
+pub(crate) enum RoleRequest {
     /// The roles that it fills.
     Describe,
     /// `CaseResult`.

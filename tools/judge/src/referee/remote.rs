@@ -1,6 +1,6 @@
 //! The judge's side: a referee's process.
 
-use super::{REPLY_MARK, Request};
+use super::{REPLY_MARK, RoleRequest};
 use cf_project::{Fault, Ruling};
 use serde::de::DeserializeOwned;
 use std::io::{self, BufRead, BufReader, Write};
@@ -18,14 +18,14 @@ impl RefereeProcess {
     }
 
     /// After a fault, the process is of no more use.
-    pub fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Ruling<T> {
+    pub fn ask<T: DeserializeOwned>(&mut self, request: &RoleRequest) -> Ruling<T> {
         self.exchange(request).unwrap_or_else(|error| {
             let status = self.0.wait().map(|status| format!(" ({status})")).unwrap_or_default();
             Err(Fault::of_referee(format!("{error}{status}")))
         })
     }
 
-    fn exchange<T: DeserializeOwned>(&mut self, request: &Request) -> io::Result<T> {
+    fn exchange<T: DeserializeOwned>(&mut self, request: &RoleRequest) -> io::Result<T> {
         let Child { stdin: Some(stdin), stdout: Some(stdout), .. } = &mut self.0 else {
             unreachable!("both streams are piped");
         };

@@ -1,6 +1,6 @@
 //! The referee's side: answers the judge's requests.
 
-use super::{REPLY_MARK, Referee, Request, panics, solution, stopwatch};
+use super::{REPLY_MARK, Referee, RoleRequest, panics, solution, stopwatch};
 use crate::program::ROLE_LIMITS;
 use crate::{Random, Role, platform, process};
 use cf_project::text::ending_in_newline;
@@ -26,7 +26,8 @@ impl Referee {
         // Always reading, so that the judge's end is noticed in the middle of a case too.
         thread::spawn(move || {
             let lines = io::stdin().lines().map_while(Result::ok);
-            let mut requests = lines.map_while(|line| serde_json::from_str::<Request>(&line).ok());
+            let mut requests =
+                lines.map_while(|line| serde_json::from_str::<RoleRequest>(&line).ok());
             let _ = requests.try_for_each(|request| sender.send(request).ok());
             exit(0)
         });
@@ -42,9 +43,9 @@ impl Referee {
         exit(1)
     }
 
-    fn answer(&self, request: Request) -> Ruling<Value> {
+    fn answer(&self, request: RoleRequest) -> Ruling<Value> {
         Ok(match request {
-            Request::Describe => {
+            RoleRequest::Describe => {
                 let filled = [
                     self.generator.and(Some(Role::Generator)),
                     self.brute_force.and(Some(Role::BruteForce)),
@@ -53,21 +54,21 @@ impl Referee {
                 ];
                 json!(filled.into_iter().flatten().collect::<Vec<Role>>())
             }
-            Request::Interact { program, secret } => {
+            RoleRequest::Interact { program, secret } => {
                 let interact = filled(self.interactor, Role::Interactor)?;
                 json!(solution::play(&program, |solution| interact(&secret, solution)))
             }
-            Request::Check { program, input, answer, output } => {
+            RoleRequest::Check { program, input, answer, output } => {
                 let (check, known) = (filled(self.checker, Role::Checker)?, answer.as_deref());
                 json!(solution::rule_on(&program, &output, |read| check(&input, known, read)))
             }
-            Request::Generate { seed, choices, large_turn } => {
+            RoleRequest::Generate { seed, choices, large_turn } => {
                 let mut random = Random::replaying(seed, choices);
                 random.large_turn = large_turn;
                 let text: String = filled(self.generator, Role::Generator)?(&mut random);
                 json!((ending_in_newline(text), large_turn.is_none().then_some(random.choices)))
             }
-            Request::Solve { input, allowance } => {
+            RoleRequest::Solve { input, allowance } => {
                 let solve = filled(self.brute_force, Role::BruteForce)?;
                 json!(ending_in_newline(stopwatch::time(allowance, || solve(&input))))
             }

@@ -24,7 +24,7 @@ impl StressTest {
         interrupted: &AtomicBool,
         on_smaller: &mut dyn FnMut(&Case),
     ) -> Option<Stopped> {
-        let mut search = Search {
+        let mut search = Shrinker {
             test: self,
             judge: self.setup.judge(),
             best: failure,
@@ -39,7 +39,7 @@ impl StressTest {
     }
 }
 
-struct Search<'a> {
+struct Shrinker<'a> {
     test: &'a StressTest,
     judge: Judge,
     best: &'a mut JudgedCase,
@@ -51,7 +51,7 @@ struct Search<'a> {
     interrupted: &'a AtomicBool,
 }
 
-impl Search<'_> {
+impl Shrinker<'_> {
     fn look_further(&mut self) -> Result<(), Stopped> {
         for number in self.best.number + 1..=self.best.number + FURTHER_CASES {
             self.count_attempt()?;
@@ -92,7 +92,7 @@ impl Search<'_> {
     }
 }
 
-impl Shrinkable for Search<'_> {
+impl Shrinkable for Shrinker<'_> {
     fn choices(&self) -> &[u64] {
         self.best.choices.as_deref().unwrap_or_default()
     }

@@ -38,7 +38,7 @@ pub enum Profile {
     Tools,
 }
 
-pub struct Compiled {
+pub struct BuiltSolution {
     pub executable: PathBuf,
     /// The compiler's warnings for the solution's own files, a line each.
     pub warnings: Vec<String>,
@@ -80,7 +80,7 @@ impl Cargo<'_> {
         Self { stack_bytes: (bytes != DEFAULT_STACK_BYTES).then_some(bytes), ..self }
     }
 
-    pub fn solution(self, problem: &Problem) -> Result<Compiled> {
+    pub fn solution(self, problem: &Problem) -> Result<BuiltSolution> {
         self.executable("--bin", &problem.name, problem.solution()?)
     }
 
@@ -92,7 +92,7 @@ impl Cargo<'_> {
             let lines = problem.referee_registration();
             format!("the referee is not registered; add this to Cargo.toml:\n{}", lines.trim_end())
         })?;
-        let built: Result<Compiled> = self.executable("--example", example, &problem.referee);
+        let built: Result<BuiltSolution> = self.executable("--example", example, &problem.referee);
         Ok(Some(built.map_err(|error| Fault::in_build_of("referee", error))?.executable))
     }
 
@@ -122,11 +122,11 @@ impl Cargo<'_> {
         Ok(self.run(&["build", "--lib", "--package", &package.id.repr])?.success()?.artifacts)
     }
 
-    fn executable(self, kind: &str, name: &str, root: &Path) -> Result<Compiled> {
+    fn executable(self, kind: &str, name: &str, root: &Path) -> Result<BuiltSolution> {
         let reply: Reply = self.build(&["build", kind, name], root)?.success()?;
         let executable = reply.artifacts.iter().find_map(|artifact| artifact.executable.clone());
         let executable = executable.with_context(|| format!("cargo did not build {name}"))?;
-        Ok(Compiled { executable: executable.into(), warnings: reply.warnings(root) })
+        Ok(BuiltSolution { executable: executable.into(), warnings: reply.warnings(root) })
     }
 
     /// Runs a cargo command in this project and profile.

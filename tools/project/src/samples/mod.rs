@@ -4,7 +4,7 @@ mod save;
 
 pub use save::{find, free_name, save, save_as};
 
-use crate::{Config, Kind, Problem, name_of, text};
+use crate::{Config, Problem, ProblemKind, name_of, text};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -108,13 +108,13 @@ pub fn with_strays(problem: &Problem) -> Result<(Vec<Sample>, Vec<String>)> {
     for path in files(&problem.samples)? {
         let name: String = name_of(&path);
         let stray = |cause: &str| format!("{folder}/{name} is {cause}");
-        match Entry::of(&path) {
+        match FileRole::of(&path) {
             _ if programs.iter().any(|program| program.starts_with(&path)) => {}
             None => {}
-            Some(Entry::Folder) => strays.push(stray("a folder; move its samples up")),
-            Some(Entry::Misnamed) => strays.push(stray("never read; remove .txt from its name")),
-            Some(Entry::Input) => samples.push(Sample { name, path, answer: None }),
-            Some(Entry::Answer) => {
+            Some(FileRole::Folder) => strays.push(stray("a folder; move its samples up")),
+            Some(FileRole::Misnamed) => strays.push(stray("never read; remove .txt from its name")),
+            Some(FileRole::Input) => samples.push(Sample { name, path, answer: None }),
+            Some(FileRole::Answer) => {
                 let twin = answers.insert(path.with_extension(""), path).map(|twin| name_of(&twin));
                 strays.extend(twin.map(|t| format!("{folder} has both {name} and {t}; keep one")));
             }
@@ -139,14 +139,14 @@ pub fn are_played(problem: &Problem) -> bool {
 }
 
 /// What matters in a samples folder. Notes and an editor's leftovers do not.
-enum Entry {
+enum FileRole {
     Input,
     Answer,
     Folder,
     Misnamed,
 }
 
-impl Entry {
+impl FileRole {
     fn of(path: &Path) -> Option<Self> {
         match name_of(path).to_lowercase().split('.').collect::<Vec<&str>>()[..] {
             ["", ..] | ["__pycache__"] => None,
@@ -161,13 +161,13 @@ impl Entry {
 
 /// Whether a file is named as the stress test names the cases that it saves.
 pub fn is_from_stress(file: &Path) -> bool {
-    name_of(file).starts_with(&format!("{STRESS_PREFIX}-")) && Entry::of(file).is_some()
+    name_of(file).starts_with(&format!("{STRESS_PREFIX}-")) && FileRole::of(file).is_some()
 }
 
 /// All in a folder that [`list`] goes by.
 pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<PathBuf> = files(folder).unwrap_or_default();
-    entries.retain(|path| Entry::of(path).is_some());
+    entries.retain(|path| FileRole::of(path).is_some());
     entries.sort_unstable();
     entries
 }
@@ -191,13 +191,13 @@ pub fn first_step(problem: &Problem) -> String {
 
 /// Before `problem.toml` had a `kind`, an import left only a note in the solution's header, and the
 /// statement's transcript.
-fn kind_of_old_import(problem: &Problem) -> Option<Kind> {
+fn kind_of_old_import(problem: &Problem) -> Option<ProblemKind> {
     let source: String = text::read(problem.source.as_deref()?).unwrap_or_default();
     if source.contains("//! Run twice:") {
-        return Some(Kind::RunTwice);
+        return Some(ProblemKind::RunTwice);
     }
     let has_transcript: bool = problem.samples.join("transcript.txt").exists();
-    (source.contains("//! Interactive:") || has_transcript).then_some(Kind::Interactive)
+    (source.contains("//! Interactive:") || has_transcript).then_some(ProblemKind::Interactive)
 }
 
 fn files(folder: &Path) -> Result<Vec<PathBuf>> {

@@ -45,7 +45,7 @@ pub fn settle_all(assembly: &mut Assembly) -> Result<()> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Context {
+enum CodeContext {
     Code,
     MacroBody,
     /// Inside `$(..)*`, which has to keep its variables.
@@ -65,7 +65,7 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn settle(mut self, tokens: &[Token]) -> Result<Source> {
-        self.simplify(tokens, Context::Code, Kind::Braces);
+        self.simplify(tokens, CodeContext::Code, Kind::Braces);
         // A `cfg_attr` may give way to another condition.
         let has_more: bool = self.edits.iter().any(|edit| edit.replacement.text().contains("[cfg"));
         let settled: Source = self.source.edited(std::mem::take(&mut self.edits));
@@ -94,7 +94,7 @@ impl Rewriter<'_> {
     }
 
     /// Removes what is off inside items, and rewrites the conditions that are left.
-    fn simplify(&mut self, tokens: &[Token], context: Context, brackets: Kind) {
+    fn simplify(&mut self, tokens: &[Token], context: CodeContext, brackets: Kind) {
         for (index, token) in tokens.iter().enumerate() {
             let before = text_before(tokens, index);
             if matches!(token.attribute(), "cfg" | "cfg_attr") {
@@ -105,14 +105,14 @@ impl Rewriter<'_> {
             if token.text == "if" {
                 let starts_statement = index == 0 || before == ";" || before.ends_with('}');
                 let is_statement =
-                    context == Context::Code && brackets == Kind::Braces && starts_statement;
+                    context == CodeContext::Code && brackets == Kind::Braces && starts_statement;
                 let decide = |predicate: &[Token]| self.decided_by_local(predicate);
                 let edit =
                     branches::remove_local(&tokens[index..], is_statement, self.source, decide);
                 self.edits.extend(edit.filter(|edit| self.may_go(&edit.range, context)));
             }
             let is_call = tokens::is_macro_call(tokens, index);
-            let is_passed = context != Context::Code && !matches!(before, "." | "fn" | "::");
+            let is_passed = context != CodeContext::Code && !matches!(before, "." | "fn" | "::");
             if token.text == "cfg" && (is_call || is_passed) {
                 let predicate = tokens.get(index + if is_call { 2 } else { 1 });
                 let groups = predicate.into_iter().filter(|group| !group.children.is_empty());
@@ -129,22 +129,22 @@ impl Rewriter<'_> {
         }
     }
 
-    fn simplify_group(&mut self, tokens: &[Token], index: usize, context: Context) {
+    fn simplify_group(&mut self, tokens: &[Token], index: usize, context: CodeContext) {
         let (group, before, outer) = (&tokens[index], text_before(tokens, index), self.features);
         let is_body: bool = tokens::is_macro_body(tokens, index);
         if is_body && tokens::attributes_named(tokens, index - 3, "macro_export").next().is_some() {
             self.features = self.by_macro.get(before).unwrap_or(&outer);
         }
-        let inner: Context = match context {
-            Context::Repetition => context,
-            _ if is_body => Context::MacroBody,
+        let inner: CodeContext = match context {
+            CodeContext::Repetition => context,
+            _ if is_body => CodeContext::MacroBody,
             _ if before == "$" && group.kind == Kind::Parens => {
                 self.remove_repetition(&tokens[index - 1..]);
-                Context::Repetition
+                CodeContext::Repetition
             }
             _ if !tokens::is_macro_call(tokens, index.wrapping_sub(2)) => context,
-            Context::Code if tokens[index - 2].text == "vec" => context,
-            _ => Context::Arguments,
+            CodeContext::Code if tokens[index - 2].text == "vec" => context,
+            _ => CodeContext::Arguments,
         };
         self.simplify(&group.children, inner, group.kind);
         self.features = outer;
@@ -152,21 +152,28 @@ impl Rewriter<'_> {
 
     /// How many tokens the attribute at `index` turns off. In and around macros, only `local` is worth
     /// the risk.
-    fn turned_off(&self, tokens: &[Token], index: usize, context: Context) -> Option<usize> {
+    fn turned_off(&self, tokens: &[Token], index: usize, context: CodeContext) -> Option<usize> {
         let attribute = tokens.get(index).filter(|token| !token.is_inner_attribute())?;
-        let is_wanted =
-            || context == Context::Code || self.decided_by_local(attribute.arguments()).is_some();
+        let is_wanted = || {
+            context == CodeContext::Code || self.decided_by_local(attribute.arguments()).is_some()
+        };
         let element = || extent::element(&tokens[tokens::item_start(tokens, index)..]);
         (self.is_off([attribute].into_iter()) && is_wanted()).then(element)?.map(|all| all.len())
     }
 
-    fn remove_element(&mut self, tokens: &[Token], index: usize, context: Context, brackets: Kind) {
+    fn remove_element(
+        &mut self,
+        tokens: &[Token],
+        index: usize,
+        context: CodeContext,
+        brackets: Kind,
+    ) {
         let Some(length) = self.turned_off(tokens, index, context) else { return };
         let start: usize = tokens::item_start(tokens, index);
         let element @ [_, .., last] = &tokens[start..start + length] else { return };
         let is_whole_statement =
             (last.text == ";" || last.kind == Kind::Braces) && text_before(tokens, start) != "if";
-        if (context == Context::Arguments && !is_whole_statement && last.text != ",")
+        if (context == CodeContext::Arguments && !is_whole_statement && last.text != ",")
             || !self.may_go(&range_of(element), context)
         {
             return;
@@ -187,7 +194,7 @@ impl Rewriter<'_> {
         let repeated = &tokens[1].children;
         let operator = (2..4).find(|&index| matches!(text_at(tokens, index), "*" | "+" | "?"));
         if let Some(operator) = operator
-            && self.turned_off(repeated, 0, Context::Repetition) == Some(repeated.len())
+            && self.turned_off(repeated, 0, CodeContext::Repetition) == Some(repeated.len())
         {
             self.remove(range_of(&tokens[..=operator]));
         }
@@ -197,18 +204,18 @@ impl Rewriter<'_> {
         self.edits.push(self.source.removal(range));
     }
 
-    fn may_go(&self, range: &Range<usize>, context: Context) -> bool {
-        context != Context::Repetition || !self.source.text()[range.clone()].contains('$')
+    fn may_go(&self, range: &Range<usize>, context: CodeContext) -> bool {
+        context != CodeContext::Repetition || !self.source.text()[range.clone()].contains('$')
     }
 
-    fn simplify_attribute(&mut self, attribute: &Token, context: Context) {
+    fn simplify_attribute(&mut self, attribute: &Token, context: CodeContext) {
         let mut parts = comma_separated(attribute.arguments());
         let Some(predicate) = parts.next() else { return };
         let is_local = self.decided_by_local(predicate).is_some() && !attribute.text.contains('$');
         match (attribute.attribute(), self.evaluate(predicate)) {
             ("cfg_attr", Settled(false)) if is_local => self.remove(attribute.range()),
             // A macro may count on the attribute being there.
-            _ if context != Context::Code => self.rewrite(predicate),
+            _ if context != CodeContext::Code => self.rewrite(predicate),
             ("cfg", Settled(true)) | ("cfg_attr", Settled(false)) => self.remove(attribute.range()),
             ("cfg_attr", Settled(true)) => {
                 let hash = if attribute.is_inner_attribute() { "#!" } else { "#" };

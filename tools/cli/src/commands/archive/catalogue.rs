@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Place {
+pub enum Location {
     Project,
     /// A move, in either direction, was cut short.
     HalfWay,
@@ -18,18 +18,18 @@ pub enum Place {
 }
 
 #[derive(Clone)]
-pub struct Item {
+pub struct CatalogueItem {
     pub name: String,
     /// The problem's own name, if it belongs to no contest.
     contest: String,
     /// The contest's folder in the archive. It is laid out as the project is.
     pub folder: PathBuf,
-    pub place: Place,
+    pub place: Location,
     /// It is empty for a problem in the project.
     pub record: Record,
 }
 
-impl Item {
+impl CatalogueItem {
     pub fn record_file(&self) -> PathBuf {
         self.folder.join(format!("{}{RECORD_SUFFIX}", self.name))
     }
@@ -49,10 +49,10 @@ impl Item {
 }
 
 /// It also clears up after a run that was killed.
-pub fn read(project: &Project) -> Result<Vec<Item>> {
+pub fn read(project: &Project) -> Result<Vec<CatalogueItem>> {
     let root: &Path = &project.root;
     files::remove(&files::draft_of(&project.manifest()))?;
-    let mut items: Vec<Item> = Vec::new();
+    let mut items: Vec<CatalogueItem> = Vec::new();
     for file in project.files_in_archive() {
         let folder: PathBuf = file.parent().unwrap_or(root).to_owned();
         let (contest, file_name): (String, String) = (name_of(&folder), name_of(&file));
@@ -62,40 +62,48 @@ pub fn read(project: &Project) -> Result<Vec<Item>> {
         }
         let Some(name) = file_name.strip_suffix(RECORD_SUFFIX) else { continue };
         let record = Record::read(&file)?;
-        let mut place = Place::Archive;
+        let mut place = Location::Archive;
         for (here, there) in record.paths.iter().map(|path| (root.join(path), folder.join(path))) {
             files::finish_move(&here, &there).and_then(|()| files::finish_move(&there, &here))?;
             if files::exists(&here) && !files::exists(&there) {
-                place = Place::HalfWay;
+                place = Location::HalfWay;
             }
         }
-        items.push(Item { name: name.to_owned(), contest, folder, place, record });
+        items.push(CatalogueItem { name: name.to_owned(), contest, folder, place, record });
     }
     let mut problems: Vec<Problem> = project.problems();
-    problems.retain(|p| !items.iter().any(|i| i.place == Place::HalfWay && i.name == p.name));
+    problems.retain(|p| !items.iter().any(|i| i.place == Location::HalfWay && i.name == p.name));
     for problem in problems {
         let contest: String = contest_of(&problem);
         let (folder, record) = (root.join("archive").join(&contest), Record::default());
-        items.push(Item { name: problem.name, contest, folder, place: Place::Project, record });
+        items.push(CatalogueItem {
+            name: problem.name,
+            contest,
+            folder,
+            place: Location::Project,
+            record,
+        });
     }
     Ok(items)
 }
 
 /// The problems that a name means, and that have yet to reach the goal. Unlike the other commands it
 /// takes no letter and no part of a word: typed again after a kill, those could mean something else.
-pub fn choose(all: &[Item], typed: &str, goal: Place) -> Result<Vec<Item>> {
+pub fn choose(all: &[CatalogueItem], typed: &str, goal: Location) -> Result<Vec<CatalogueItem>> {
     let name: String = name_in(Path::new(typed)).as_deref().unwrap_or(typed).to_lowercase();
-    let is_contest = |item: &Item| item.contest.to_lowercase() == name;
-    let is_problem = |item: &Item| item.name.to_lowercase() == name;
-    let starts_so = |item: &Item| item.name.to_lowercase().starts_with(&format!("{name}-"));
-    let meanings: [&dyn Fn(&Item) -> bool; 3] = [&is_contest, &is_problem, &starts_so];
+    let is_contest = |item: &CatalogueItem| item.contest.to_lowercase() == name;
+    let is_problem = |item: &CatalogueItem| item.name.to_lowercase() == name;
+    let starts_so =
+        |item: &CatalogueItem| item.name.to_lowercase().starts_with(&format!("{name}-"));
+    let meanings: [&dyn Fn(&CatalogueItem) -> bool; 3] = [&is_contest, &is_problem, &starts_so];
     let typed: String = clip(typed);
     let Some(fits) = meanings.into_iter().find(|fits| all.iter().any(fits)) else {
         bail!("no contest or problem is named `{typed}`; {}", hint(all, &name, goal))
     };
-    let chosen: Vec<Item> = all.iter().filter(|i| fits(i) && i.place != goal).cloned().collect();
+    let chosen: Vec<CatalogueItem> =
+        all.iter().filter(|i| fits(i) && i.place != goal).cloned().collect();
     match chosen.as_slice() {
-        [] if goal == Place::Archive => bail!("`{typed}` is in the archive already"),
+        [] if goal == Location::Archive => bail!("`{typed}` is in the archive already"),
         [] => bail!("`{typed}` is not in the archive"),
         [first, _, ..] if !is_contest(first) => {
             let names = chosen.iter().map(|item| format!("{} of {}", item.name, item.contest));
@@ -105,12 +113,12 @@ pub fn choose(all: &[Item], typed: &str, goal: Place) -> Result<Vec<Item>> {
     }
 }
 
-pub fn listing(all: &[Item]) -> String {
+pub fn listing(all: &[CatalogueItem]) -> String {
     let mut lines: Vec<String> = Vec::new();
     for (place, heading) in [
-        (Place::Project, "can be put away:"),
-        (Place::HalfWay, "half-way; archive or restore it again:"),
-        (Place::Archive, "in the archive:"),
+        (Location::Project, "can be put away:"),
+        (Location::HalfWay, "half-way; archive or restore it again:"),
+        (Location::Archive, "in the archive:"),
     ] {
         let mut contests: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for item in all.iter().filter(|item| item.place == place) {
@@ -118,7 +126,7 @@ pub fn listing(all: &[Item]) -> String {
         }
         if !contests.is_empty() {
             lines.push(heading.to_owned());
-        } else if place != Place::HalfWay {
+        } else if place != Location::HalfWay {
             lines.push(format!("{heading} nothing"));
         }
         let width: usize = contests.keys().map(|contest| contest.len()).max().unwrap_or_default();
@@ -129,7 +137,7 @@ pub fn listing(all: &[Item]) -> String {
     lines.join("\n")
 }
 
-fn hint(all: &[Item], start: &str, goal: Place) -> String {
+fn hint(all: &[CatalogueItem], start: &str, goal: Location) -> String {
     let mut near: BTreeSet<String> = BTreeSet::new();
     for item in all.iter().filter(|item| item.place != goal) {
         let mut names = [&item.contest, &item.name].into_iter();

@@ -13,7 +13,7 @@ use crate::scaffold::names;
 use crate::status::Status;
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Target;
-use catalogue::{Item, Place};
+use catalogue::{CatalogueItem, Location};
 use cf_project::{Problem, Project, name_of, paths_in, toolchain};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,20 +39,20 @@ pub fn run(options: &Options) -> Result<Status> {
     // Two at once would each write their own `Cargo.toml`.
     let _lock = cf_project::lock(&super::project()?.work_folder().join("archive.lock"))?;
     let project: Project = super::project()?;
-    let all: Vec<Item> = catalogue::read(&project)?;
+    let all: Vec<CatalogueItem> = catalogue::read(&project)?;
     match (&options.contest, options.restore) {
         (None, _) => say(catalogue::listing(&all)),
         (Some(typed), false) => {
-            put_away(&project, catalogue::choose(&all, typed, Place::Archive)?)?
+            put_away(&project, catalogue::choose(&all, typed, Location::Archive)?)?
         }
         (Some(typed), true) => {
-            restore(&project, &catalogue::choose(&all, typed, Place::Project)?, &all)?
+            restore(&project, &catalogue::choose(&all, typed, Location::Project)?, &all)?
         }
     }
     Ok(Status::Success)
 }
 
-fn put_away(project: &Project, mut items: Vec<Item>) -> Result<()> {
+fn put_away(project: &Project, mut items: Vec<CatalogueItem>) -> Result<()> {
     let root: &Path = &project.root;
     let problems: Vec<Problem> = items.iter().map(|i| project.problem_named(&i.name)).collect();
     let is_leaving = |target: &Target| problems.iter().any(|p| record::owns(p, target));
@@ -88,7 +88,7 @@ fn put_away(project: &Project, mut items: Vec<Item>) -> Result<()> {
     Ok(())
 }
 
-fn restore(project: &Project, items: &[Item], all: &[Item]) -> Result<()> {
+fn restore(project: &Project, items: &[CatalogueItem], all: &[CatalogueItem]) -> Result<()> {
     let root: &Path = &project.root;
     let with_entries = || {
         let entries = items.iter().flat_map(|item| &item.record.entries);
@@ -113,8 +113,8 @@ fn restore(project: &Project, items: &[Item], all: &[Item]) -> Result<()> {
 }
 
 /// Removes the problems' pastes and large cases, and the package's builds. Its dependencies' stay.
-fn remove_builds(project: &Project, items: &[Item]) -> Result<()> {
-    for Item { name, .. } in items {
+fn remove_builds(project: &Project, items: &[CatalogueItem]) -> Result<()> {
+    for CatalogueItem { name, .. } in items {
         files::remove(&project.pastes_folder().join(format!("{name}.rs")))?;
         for kind in ["in", "out", "secret"] {
             files::remove(&project.root.join(format!("target/stress/{name}-large.{kind}")))?;
@@ -137,8 +137,8 @@ fn remove_builds(project: &Project, items: &[Item]) -> Result<()> {
     Ok(())
 }
 
-fn check_leaving(project: &Project, item: &Item, staying: &[&Target]) -> Result<()> {
-    let is_free: bool = item.place == Place::HalfWay || !item.record_file().exists();
+fn check_leaving(project: &Project, item: &CatalogueItem, staying: &[&Target]) -> Result<()> {
+    let is_free: bool = item.place == Location::HalfWay || !item.record_file().exists();
     let folder = display::relative(&item.folder, &project.root);
     ensure!(is_free, "{folder} holds a problem of that name already");
     let is_default: bool = project.package.default_run.as_ref() == Some(&item.name);
@@ -152,10 +152,11 @@ fn check_leaving(project: &Project, item: &Item, staying: &[&Target]) -> Result<
     item.record.check_no_clash(&project.root, &item.folder)
 }
 
-fn check_returning(root: &Path, item: &Item, all: &[Item]) -> Result<()> {
+fn check_returning(root: &Path, item: &CatalogueItem, all: &[CatalogueItem]) -> Result<()> {
     // A problem that is half-way is in the project too, and is no clash with itself.
-    let is_other = |other: &&Item| other.place != item.place || other.folder != item.folder;
-    let mut present = all.iter().filter(|other| other.place != Place::Archive).filter(is_other);
+    let is_other =
+        |other: &&CatalogueItem| other.place != item.place || other.folder != item.folder;
+    let mut present = all.iter().filter(|other| other.place != Location::Archive).filter(is_other);
     if let Some(other) = present.find(|other| names::are_alike(&other.name, &item.name)) {
         bail!("the problem `{}` exists already", other.name);
     }
@@ -163,10 +164,10 @@ fn check_returning(root: &Path, item: &Item, all: &[Item]) -> Result<()> {
 }
 
 /// A test may run a solution's binary, and a hard version may include its easy one's file.
-fn warn_of_users(root: &Path, items: &[Item], staying: &[&Target]) {
+fn warn_of_users(root: &Path, items: &[CatalogueItem], staying: &[&Target]) {
     for target in staying {
         let source: String = fs::read_to_string(&target.src_path).unwrap_or_default();
-        for Item { name, .. } in items {
+        for CatalogueItem { name, .. } in items {
             let uses =
                 [format!("_EXE_{name}\""), format!("\"{name}.rs\""), format!("/{name}.rs\"")];
             if uses.iter().any(|words| source.contains(words)) {

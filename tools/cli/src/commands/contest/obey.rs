@@ -3,7 +3,7 @@
 use super::Event;
 use super::protocol::Task;
 use super::round::{Round, Submission};
-use super::typed::{self, Request, TypedCase};
+use super::typed::{self, TypedCase, TypedLine};
 use crate::commands::{self, submit};
 use crate::display::{self, say};
 use crate::scaffold::{self, RefereeKind};
@@ -37,27 +37,27 @@ impl Round {
         self.schedule.order(name, None);
         self.act("a typed line");
         match request {
-            Request::Run(Task::Force) if self.pastes.ready(name).is_some() => {
+            TypedLine::Run(Task::Force) if self.pastes.ready(name).is_some() => {
                 self.pastes.forget_copy();
                 self.conclude(name);
             }
-            Request::Run(task) if task.is_stress() && lacks_generator(&problem) => {
+            TypedLine::Run(task) if task.is_stress() && lacks_generator(&problem) => {
                 self.add_referee(&problem)?;
             }
-            Request::Run(task) => self.schedule.order(name, Some(task)),
-            Request::AddCase => self.typed_case = Some(TypedCase::start(problem)),
-            Request::AllowSeveralAnswers => {
+            TypedLine::Run(task) => self.schedule.order(name, Some(task)),
+            TypedLine::AddCase => self.typed_case = Some(TypedCase::start(problem)),
+            TypedLine::AllowSeveralAnswers => {
                 Config::set(&problem.samples, "several-answers", true)?;
                 say(format!("{name} now has several-answers = true in {}", Config::FILE));
                 self.judge_after_change(name);
             }
-            Request::KeepAsBruteForce => {
+            TypedLine::KeepAsBruteForce => {
                 let copy: PathBuf = scaffold::keep_as_brute_force(&problem)?;
                 let path = display::relative(&copy, &self.root);
                 say(format!("kept as {path}; s now compares the solution with that"));
                 self.judge_after_change(name);
             }
-            Request::Submit => {
+            TypedLine::Submit => {
                 self.submission = Some(Submission { problem: name.to_owned(), offer: None });
                 if self.schedule.pending().any(|pending| pending == name) {
                     say(format!("{name} will be offered to the browser if it turns out ready"));

@@ -33,7 +33,7 @@ const MOST_UNKNOWN_LINES: u64 = 10;
 /// A terminal drops the rest of a line that gets this long. Linux's take one byte more than Windows'.
 const LONGEST_TERMINAL_LINE: usize = 4094;
 
-pub enum Request {
+pub enum TypedLine {
     Run(Task),
     AddCase,
     AllowSeveralAnswers,
@@ -42,27 +42,27 @@ pub enum Request {
 }
 
 /// The request, and the problem that it names. A problem alone is judged again.
-pub fn parse(line: &str) -> Option<(Request, Option<&str>)> {
+pub fn parse(line: &str) -> Option<(TypedLine, Option<&str>)> {
     let words: Vec<&str> = line.split_whitespace().collect();
     let Some((first, rest)) = words.split_first() else {
-        return Some((Request::Run(Task::Judge), None));
+        return Some((TypedLine::Run(Task::Judge), None));
     };
     let is_large = |word: &&str| word.eq_ignore_ascii_case("large");
     let mut rest: Vec<&str> = rest.to_vec();
-    let request: Request = match first.to_lowercase().as_str() {
-        "p" => Request::Run(Task::Force),
-        "v" => Request::Run(Task::Show),
+    let request: TypedLine = match first.to_lowercase().as_str() {
+        "p" => TypedLine::Run(Task::Force),
+        "v" => TypedLine::Run(Task::Show),
         "s" if rest.iter().any(is_large) => {
             rest.retain(|word| !is_large(word));
-            Request::Run(Task::StressLarge)
+            TypedLine::Run(Task::StressLarge)
         }
-        "s" => Request::Run(Task::Stress),
-        "t" => Request::AddCase,
-        "m" => Request::AllowSeveralAnswers,
-        "brute" => Request::KeepAsBruteForce,
-        "submit" => Request::Submit,
+        "s" => TypedLine::Run(Task::Stress),
+        "t" => TypedLine::AddCase,
+        "m" => TypedLine::AllowSeveralAnswers,
+        "brute" => TypedLine::KeepAsBruteForce,
+        "submit" => TypedLine::Submit,
         "?" => return None,
-        _ => return rest.is_empty().then_some((Request::Run(Task::Judge), Some(first))),
+        _ => return rest.is_empty().then_some((TypedLine::Run(Task::Judge), Some(first))),
     };
     (rest.len() <= 1).then_some((request, rest.first().copied()))
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use cf_judge::stress::{JudgedCase, StressTest};
 use cf_judge::{Purpose, Role, Setup, Usage};
 use cf_project::threads::locked;
-use cf_project::{Config, Kind, Problem, Project};
+use cf_project::{Config, Problem, ProblemKind, Project};
 use failure::shrink_and_save;
 use progress::Progress;
 use std::path::PathBuf;
@@ -91,7 +91,7 @@ fn stress(project: &Project, problem: &Problem, options: &Options) -> Result<Sta
         return Ok(explain::build_failure(owner, error)?.into());
     }
     let has_generator: bool = setup.has(Role::Generator);
-    let kind: &str = setup.config.kind.map_or("brute-force", Kind::referee);
+    let kind: &str = setup.config.kind.map_or("brute-force", ProblemKind::referee);
     ensure!(
         has_generator || problem.referee.exists(),
         "{name} has no referee or generator; `cargo new-problem {name} --add-referee {kind}` \
