@@ -139,9 +139,7 @@ impl Connection {
         match self.stream.set_read_timeout(Some(left)).and_then(|()| self.stream.read(&mut chunk)) {
             Ok(0) => return refuse(BAD_REQUEST, "it was cut off"),
             Ok(count) => self.unread.extend(&chunk[..count]),
-            Err(_) => {
-                return refuse("408 HttpRequest Timeout", "it did not arrive whole within 3 s");
-            }
+            Err(_) => return refuse("408 Request Timeout", "it did not arrive whole within 3 s"),
         }
         Ok(())
     }
