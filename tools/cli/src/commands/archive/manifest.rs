@@ -51,8 +51,8 @@ pub fn entries(manifest: &str) -> Result<Entries> {
     Ok(entries)
 }
 
-pub fn without<'a>(manifest: &str, keys: impl Iterator<Item = &'a String>) -> Result<String> {
-    let mut manifest: String = manifest.to_owned();
+pub fn without<'a>(root: &Path, keys: impl Iterator<Item = &'a String>) -> Result<String> {
+    let mut manifest: String = read(root)?;
     for key in keys {
         if let Some(Entry { offset, text }) = entries(&manifest)?.remove(key) {
             manifest.replace_range(offset..offset + text.len(), "");
@@ -62,11 +62,8 @@ pub fn without<'a>(manifest: &str, keys: impl Iterator<Item = &'a String>) -> Re
 }
 
 /// An entry returns to its old place if that still lies between two tables, and else goes to the end.
-pub fn with<'a>(
-    mut manifest: String,
-    returning: impl Iterator<Item = (&'a String, &'a Entry)>,
-) -> Result<String> {
-    let mut returning: Vec<(&String, &Entry)> = returning.collect();
+pub fn with(root: &Path, mut returning: Vec<(&String, &Entry)>) -> Result<String> {
+    let mut manifest: String = read(root)?;
     returning.sort_by_key(|(_, entry)| entry.offset);
     for (key, entry) in returning {
         if let Some(present) = entries(&manifest)?.get(key) {

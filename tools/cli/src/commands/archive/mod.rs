@@ -76,7 +76,7 @@ fn put_away(project: &Project, mut items: Vec<CatalogueItem>) -> Result<()> {
             files::replace(&item.record_file(), &toml::to_string(&item.record)?)?;
         }
         let keys = items.iter().flat_map(|item| item.record.entries.keys());
-        manifest::write(root, &manifest::without(&manifest::read(root)?, keys)?)?;
+        manifest::write(root, &manifest::without(root, keys)?)?;
         for item in &items {
             item.record.move_files(root, &item.folder)?;
             say(format!("moved {} to {}", item.name, display::relative(&item.folder, root)));
@@ -90,19 +90,16 @@ fn put_away(project: &Project, mut items: Vec<CatalogueItem>) -> Result<()> {
 
 fn restore(project: &Project, items: &[CatalogueItem], all: &[CatalogueItem]) -> Result<()> {
     let root: &Path = &project.root;
-    let with_entries = || {
-        let entries = items.iter().flat_map(|item| &item.record.entries);
-        manifest::with(manifest::read(root)?, entries)
-    };
+    let entries: Vec<_> = items.iter().flat_map(|item| &item.record.entries).collect();
     for item in items {
         check_returning(root, item, all)
             .with_context(|| format!("cannot restore `{}`; nothing was changed", item.name))?;
     }
-    with_entries().context("nothing was changed")?;
+    manifest::with(root, entries.clone()).context("nothing was changed")?;
 
     let steps = || {
         items.iter().try_for_each(|item| item.record.move_files(&item.folder, root))?;
-        manifest::write(root, &with_entries()?)?;
+        manifest::write(root, &manifest::with(root, entries)?)?;
         for item in items {
             item.remove_from_archive()?;
             say(format!("restored {}", item.name));
