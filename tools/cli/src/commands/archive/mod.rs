@@ -40,19 +40,16 @@ pub fn run(options: &Options) -> Result<Status> {
     let _lock = cf_project::lock(&super::project()?.work_folder().join("archive.lock"))?;
     let project: Project = super::project()?;
     let all: Vec<CatalogueItem> = catalogue::read(&project)?;
-    match (&options.contest, options.restore) {
-        (None, _) => say(catalogue::listing(&all)),
-        (Some(typed), false) => {
-            put_away(&project, catalogue::choose(&all, typed, Location::Archive)?)?
-        }
-        (Some(typed), true) => {
-            restore(&project, &catalogue::choose(&all, typed, Location::Project)?, &all)?
-        }
+    match &options.contest {
+        None => say(catalogue::listing(&all)),
+        Some(typed) if options.restore => restore(&project, &all, typed)?,
+        Some(typed) => put_away(&project, &all, typed)?,
     }
     Ok(Status::Success)
 }
 
-fn put_away(project: &Project, mut items: Vec<CatalogueItem>) -> Result<()> {
+fn put_away(project: &Project, all: &[CatalogueItem], typed: &str) -> Result<()> {
+    let mut items: Vec<CatalogueItem> = catalogue::choose(all, typed, Location::Archive)?;
     let root: &Path = &project.root;
     let problems: Vec<Problem> = items.iter().map(|i| project.problem_named(&i.name)).collect();
     let is_leaving = |target: &Target| problems.iter().any(|p| record::owns(p, target));
@@ -88,10 +85,11 @@ fn put_away(project: &Project, mut items: Vec<CatalogueItem>) -> Result<()> {
     Ok(())
 }
 
-fn restore(project: &Project, items: &[CatalogueItem], all: &[CatalogueItem]) -> Result<()> {
+fn restore(project: &Project, all: &[CatalogueItem], typed: &str) -> Result<()> {
+    let items: Vec<CatalogueItem> = catalogue::choose(all, typed, Location::Project)?;
     let root: &Path = &project.root;
     let entries: Vec<_> = items.iter().flat_map(|item| &item.record.entries).collect();
-    for item in items {
+    for item in &items {
         check_returning(root, item, all)
             .with_context(|| format!("cannot restore `{}`; nothing was changed", item.name))?;
     }
@@ -100,7 +98,7 @@ fn restore(project: &Project, items: &[CatalogueItem], all: &[CatalogueItem]) ->
     let steps = || {
         items.iter().try_for_each(|item| item.record.move_files(&item.folder, root))?;
         manifest::write(root, &manifest::with(root, entries)?)?;
-        for item in items {
+        for item in &items {
             item.remove_from_archive()?;
             say(format!("restored {}", item.name));
         }
