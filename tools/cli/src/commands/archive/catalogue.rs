@@ -2,6 +2,7 @@
 
 use super::files;
 use super::record::Record;
+use crate::display::say;
 use anyhow::{Result, bail};
 use cf_project::text::{clip, list_some};
 use cf_project::{Problem, Project, RECORD_SUFFIX, name_of};
@@ -113,8 +114,7 @@ pub fn choose(all: &[CatalogueItem], typed: &str, goal: Location) -> Result<Vec<
     }
 }
 
-pub fn listing(all: &[CatalogueItem]) -> String {
-    let mut lines: Vec<String> = Vec::new();
+pub fn list(all: &[CatalogueItem]) {
     for (place, heading) in [
         (Location::Project, "can be put away:"),
         (Location::HalfWay, "half-way; archive or restore it again:"),
@@ -125,16 +125,15 @@ pub fn listing(all: &[CatalogueItem]) -> String {
             contests.entry(&item.contest).or_default().push(&item.name);
         }
         if !contests.is_empty() {
-            lines.push(heading.to_owned());
+            say(heading);
         } else if place != Location::HalfWay {
-            lines.push(format!("{heading} nothing"));
+            say(format!("{heading} nothing"));
         }
         let width: usize = contests.keys().map(|contest| contest.len()).max().unwrap_or_default();
         for (contest, names) in contests {
-            lines.push(format!("  {contest:width$}  {}", names.join(", ")));
+            say(format!("  {contest:width$}  {}", names.join(", ")));
         }
     }
-    lines.join("\n")
 }
 
 fn hint(all: &[CatalogueItem], start: &str, goal: Location) -> String {

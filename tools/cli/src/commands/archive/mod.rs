@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let project: Project = super::project()?;
     let all: Vec<CatalogueItem> = catalogue::read(&project)?;
     match &options.contest {
-        None => say(catalogue::listing(&all)),
+        None => catalogue::list(&all),
         Some(typed) if options.restore => restore(&project, &all, typed)?,
         Some(typed) => put_away(&project, &all, typed)?,
     }
