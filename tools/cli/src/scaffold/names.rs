@@ -97,20 +97,17 @@ pub fn slug(title: &str) -> String {
 
 fn is_reserved(name: &str) -> bool {
     let taken: Vec<&str> = [CARGOS_NAMES, RUSTS_NAMES, CRATES].concat();
-    !is_plain_file_name(name) || taken.contains(&&*comparable(name))
+    !is_plain_file_name(name) || taken.iter().any(|taken| are_alike(taken, name))
 }
 
 fn find_alike<'a>(problems: &'a [Problem], name: &str) -> Option<&'a Problem> {
     problems.iter().find(|problem| are_alike(&problem.name, name))
 }
 
-pub fn are_alike(a: &str, b: &str) -> bool {
-    comparable(a) == comparable(b)
-}
-
 /// Windows and macOS ignore letter case, and cargo takes `-` for `_`.
-fn comparable(name: &str) -> String {
-    name.to_lowercase().replace('_', "-")
+pub fn are_alike(a: &str, b: &str) -> bool {
+    let comparable = |name: &str| name.to_lowercase().replace('_', "-");
+    comparable(a) == comparable(b)
 }
 
 #[cfg(test)]
