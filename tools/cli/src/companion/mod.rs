@@ -1,8 +1,62 @@
-//! Receives problems from the Competitive Companion browser extension.
+//! Listens for the Competitive Companion browser extension, and hands over each problem as it arrives.
 
 pub mod http;
-mod server;
 mod task;
 
-pub use server::{Delivery, listen};
 pub use task::CompanionTask;
+
+use crate::display::say;
+use anyhow::{Context, Result};
+use cf_project::text::clip;
+use http::{BAD_REQUEST, Connection, HttpRequest, Listener, Refusal, refuse};
+
+/// The extension posts to all of these, by its `src/hosts/hosts.ts`. An editor may hold some.
+/// It posts to 27121 too, which is left free for submitting.
+const DEFAULT_PORTS: [u16; 6] = [1327, 4244, 6174, 10042, 10043, 10045];
+const MAX_BODY_BYTES: u128 = 16 << 20;
+
+/// A request whose sender waits for the reply.
+pub struct Delivery {
+    pub task: Result<CompanionTask, Refusal>,
+    pub connection: Connection,
+}
+
+/// Tells the user what to click. `deliver` runs on other threads, until the listener is dropped.
+pub fn listen(
+    port: Option<u16>,
+    deliver: impl Fn(Delivery) + Clone + Send + 'static,
+) -> Result<Listener> {
+    let serve = move |mut connection: Connection| {
+        deliver(Delivery { task: read_task(&mut connection), connection });
+    };
+    let bind = |port: u16| Listener::bind(port, serve.clone());
+    let listener: Listener = match port {
+        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}"))?,
+        None => DEFAULT_PORTS.into_iter().find_map(|port| bind(port).ok()).context(
+            "all of the extension's ports are taken; add one in its settings and pass it with --port",
+        )?,
+    };
+    let click: &str = "click Competitive Companion's plus on a problem or contest";
+    say(format!("listening on localhost:{}; {click}", listener.port));
+    Ok(listener)
+}
+
+fn read_task(connection: &mut Connection) -> Result<CompanionTask, Refusal> {
+    let request: HttpRequest = connection.read_request()?;
+    if request.method != "POST" {
+        return refuse("405 Method Not Allowed", "it is not a POST");
+    }
+    if !request.headers.get("content-type").is_some_and(|t| t.starts_with("application/json")) {
+        return refuse("415 Unsupported Media Type", "its Content-Type is not application/json");
+    }
+    let body: &[u8] = match request.headers.get("content-length").and_then(|n| n.parse().ok()) {
+        Some(length @ ..=MAX_BODY_BYTES) => connection.read_body(length as usize)?,
+        Some(_) => return refuse("413 Content Too Large", "its body is over 16 MB"),
+        None => return refuse("411 Length Required", "it has no valid Content-Length"),
+    };
+    let task: Result<CompanionTask, String> = match encoding_rs::UTF_8.decode(body) {
+        (text, _, false) => serde_json::from_str(&text).map_err(|error| clip(&error.to_string())),
+        _malformed => Err("it is not UTF-8 text".to_owned()),
+    };
+    task.or_else(|cause| refuse(BAD_REQUEST, format!("its body is not a problem: {cause}")))
+}
