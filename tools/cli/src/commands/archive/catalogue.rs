@@ -21,8 +21,6 @@ pub enum Location {
 #[derive(Clone)]
 pub struct CatalogueItem {
     pub name: String,
-    /// The problem's own name, if it belongs to no contest.
-    contest: String,
     /// The contest's folder in the archive. It is laid out as the project is.
     pub folder: PathBuf,
     pub place: Location,
@@ -31,6 +29,11 @@ pub struct CatalogueItem {
 }
 
 impl CatalogueItem {
+    /// The problem's own name, if it belongs to no contest.
+    fn contest(&self) -> String {
+        name_of(&self.folder)
+    }
+
     pub fn record_file(&self) -> PathBuf {
         self.folder.join(format!("{}{RECORD_SUFFIX}", self.name))
     }
@@ -56,7 +59,7 @@ pub fn read(project: &Project) -> Result<Vec<CatalogueItem>> {
     let mut items: Vec<CatalogueItem> = Vec::new();
     for file in project.files_in_archive() {
         let folder: PathBuf = file.parent().unwrap_or(root).to_owned();
-        let (contest, file_name): (String, String) = (name_of(&folder), name_of(&file));
+        let file_name: String = name_of(&file);
         if file_name.ends_with(&format!("{RECORD_SUFFIX}-draft")) {
             files::remove(&file)?;
             let _ = fs::remove_dir(&folder);
@@ -70,20 +73,14 @@ pub fn read(project: &Project) -> Result<Vec<CatalogueItem>> {
                 place = Location::HalfWay;
             }
         }
-        items.push(CatalogueItem { name: name.to_owned(), contest, folder, place, record });
+        items.push(CatalogueItem { name: name.to_owned(), folder, place, record });
     }
     let mut problems: Vec<Problem> = project.problems();
     problems.retain(|p| !items.iter().any(|i| i.place == Location::HalfWay && i.name == p.name));
     for problem in problems {
-        let contest: String = contest_of(&problem);
-        let (folder, record) = (root.join("archive").join(&contest), Record::default());
-        items.push(CatalogueItem {
-            name: problem.name,
-            contest,
-            folder,
-            place: Location::Project,
-            record,
-        });
+        let folder: PathBuf = root.join("archive").join(contest_of(&problem));
+        let record = Record::default();
+        items.push(CatalogueItem { name: problem.name, folder, place: Location::Project, record });
     }
     Ok(items)
 }
@@ -92,7 +89,7 @@ pub fn read(project: &Project) -> Result<Vec<CatalogueItem>> {
 /// takes no letter and no part of a word: typed again after a kill, those could mean something else.
 pub fn choose(all: &[CatalogueItem], typed: &str, goal: Location) -> Result<Vec<CatalogueItem>> {
     let name: String = name_in(Path::new(typed)).as_deref().unwrap_or(typed).to_lowercase();
-    let is_contest = |item: &CatalogueItem| item.contest.to_lowercase() == name;
+    let is_contest = |item: &CatalogueItem| item.contest().to_lowercase() == name;
     let is_problem = |item: &CatalogueItem| item.name.to_lowercase() == name;
     let starts_so =
         |item: &CatalogueItem| item.name.to_lowercase().starts_with(&format!("{name}-"));
@@ -107,7 +104,7 @@ pub fn choose(all: &[CatalogueItem], typed: &str, goal: Location) -> Result<Vec<
         [] if goal == Location::Archive => bail!("`{typed}` is in the archive already"),
         [] => bail!("`{typed}` is not in the archive"),
         [first, _, ..] if !is_contest(first) => {
-            let names = chosen.iter().map(|item| format!("{} of {}", item.name, item.contest));
+            let names = chosen.iter().map(|item| format!("{} of {}", item.name, item.contest()));
             bail!("`{typed}` is ambiguous; it could be {}", list_some(&Vec::from_iter(names)))
         }
         _ => Ok(chosen),
@@ -120,9 +117,9 @@ pub fn list(all: &[CatalogueItem]) {
         (Location::HalfWay, "half-way; archive or restore it again:"),
         (Location::Archive, "in the archive:"),
     ] {
-        let mut contests: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        let mut contests: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for item in all.iter().filter(|item| item.place == place) {
-            contests.entry(&item.contest).or_default().push(&item.name);
+            contests.entry(item.contest()).or_default().push(&item.name);
         }
         if !contests.is_empty() {
             say(heading);
@@ -139,8 +136,8 @@ pub fn list(all: &[CatalogueItem]) {
 fn hint(all: &[CatalogueItem], start: &str, goal: Location) -> String {
     let mut near: BTreeSet<String> = BTreeSet::new();
     for item in all.iter().filter(|item| item.place != goal) {
-        let mut names = [&item.contest, &item.name].into_iter();
-        near.extend(names.find(|name| name.to_lowercase().starts_with(start)).cloned());
+        let mut names = [item.contest(), item.name.clone()].into_iter();
+        near.extend(names.find(|name| name.to_lowercase().starts_with(start)));
     }
     match list_some(&Vec::from_iter(near)).as_str() {
         "" => "`cargo archive` lists them".to_owned(),
