@@ -6,24 +6,26 @@ mod link;
 pub use link::Pages;
 
 use crate::companion::http::{Connection, HttpRequest, Listener, Refusal, refuse};
+use crate::display::say;
 use crate::paste::Paste;
 use anyhow::{Context, Result};
 use cf_project::{Edition, Snapshot};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 const PORT: u16 = 27121;
 const PATIENCE: Duration = Duration::from_secs(10);
-pub const HOW_TO_GET: &str = "install the cph-submit extension for Firefox or Chrome, from \
+const HOW_TO_GET: &str = "install the cph-submit extension for Firefox or Chrome, from \
     https://github.com/agrawal-d/cph-submit, and keep the browser open and logged in";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum End {
+#[derive(PartialEq)]
+enum End {
     Fetched,
     /// The paste was no longer current when the extension asked, and was not handed over.
     Stale,
     NobodyAsked,
+    Withdrawn,
 }
 
 enum OfferEvent {
@@ -31,26 +33,25 @@ enum OfferEvent {
     Withdrawn,
 }
 
-/// Dropping it withdraws the offer, and waits until the port is closed.
+/// Dropping it leaves the offer open. Only [`Offer::withdraw`] ends it early.
 pub struct Offer {
     events: Sender<OfferEvent>,
-    /// It tells whether the offer was withdrawn before it came to an end.
-    thread: Option<JoinHandle<bool>>,
+    thread: JoinHandle<End>,
 }
 
 impl Offer {
-    /// Offers the paste while its `inputs` stay as they are. Unless the offer was withdrawn, `on_end` runs
-    /// once the port is closed. It does so on another thread, and must not wait for the offer's owner.
+    /// Offers the paste while its `inputs` stay as they are. Unless the offer is withdrawn, it says what
+    /// came of it once the port is closed. `by_hand` tells the user how to submit without the extension.
     pub fn start(
         pages: &Pages,
-        problem_name: &str,
+        name: &str,
         paste: &Paste,
         inputs: Snapshot,
-        on_end: impl FnOnce(End) + Send + 'static,
+        by_hand: String,
     ) -> Result<Self> {
         let reply = serde_json::json!({
             "empty": false,
-            "problemName": problem_name,
+            "problemName": name,
             "url": pages.problem,
             "sourceCode": paste.text,
             "languageId": match paste.edition { Edition::E2021 => 75, Edition::E2024 => 98 },
@@ -67,42 +68,57 @@ impl Offer {
         let listener: Listener = Listener::bind(port, serve).with_context(|| {
             format!("another program, such as VS Code's CPH, holds the extension's port {port}")
         })?;
-        let deadline: Instant = Instant::now() + PATIENCE;
+        say(format!("offering {name} to the cph-submit extension, for {}", pages.problem));
+        let name: String = name.to_owned();
         let thread = thread::spawn(move || {
-            let end: End = loop {
-                let left: Duration = deadline.saturating_duration_since(Instant::now());
-                let connection: Connection = match received.recv_timeout(left) {
-                    Err(_) => break End::NobodyAsked,
-                    Ok(OfferEvent::Withdrawn) => return true,
-                    Ok(OfferEvent::Asked(_)) if inputs.has_changed() => break End::Stale,
-                    Ok(OfferEvent::Asked(connection)) => connection,
-                };
-                // That look reads files, and the offer may have been withdrawn meanwhile.
-                if received.try_iter().any(|event| matches!(event, OfferEvent::Withdrawn)) {
-                    return true;
-                }
-                if connection.respond("200 OK", "application/json", &reply.to_string()).is_ok() {
-                    break End::Fetched;
-                }
-            };
+            let end: End = hand_over(&reply.to_string(), &inputs, &received);
             drop(listener);
-            on_end(end);
-            false
+            match end {
+                End::Fetched => say(format!(
+                    "the extension has fetched {name}; only your browser shows what became of it"
+                )),
+                End::Stale => {
+                    say(format!("the offer of {name} was withdrawn, as its files have changed"));
+                }
+                End::NobodyAsked => say(format!(
+                    "nothing asked for {name}, so the offer is withdrawn; {by_hand}\n\
+                     to submit from here, {HOW_TO_GET}"
+                )),
+                End::Withdrawn => {}
+            }
+            end
         });
-        Ok(Self { events, thread: Some(thread) })
+        Ok(Self { events, thread })
     }
 
-    /// Tells whether the offer was still open.
-    pub fn withdraw(&mut self) -> bool {
+    /// Waits for the offer's end, and tells whether the paste was fetched.
+    pub fn wait(self) -> bool {
+        self.thread.join().is_ok_and(|end| end == End::Fetched)
+    }
+
+    /// Waits until the port is closed, and tells whether the offer was still open.
+    pub fn withdraw(self) -> bool {
         let _ = self.events.send(OfferEvent::Withdrawn);
-        self.thread.take().is_some_and(|thread| thread.join().unwrap_or(false))
+        self.thread.join().is_ok_and(|end| end == End::Withdrawn)
     }
 }
 
-impl Drop for Offer {
-    fn drop(&mut self) {
-        self.withdraw();
+fn hand_over(reply: &str, inputs: &Snapshot, events: &Receiver<OfferEvent>) -> End {
+    let deadline: Instant = Instant::now() + PATIENCE;
+    while let Ok(event) = events.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        let OfferEvent::Asked(connection) = event else { return End::Withdrawn };
+        if inputs.has_changed() {
+            return End::Stale;
+        }
+        // That look reads files, and the offer may have been withdrawn meanwhile.
+        if events.try_iter().any(|event| matches!(event, OfferEvent::Withdrawn)) {
+            return End::Withdrawn;
+        }
+        if connection.respond("200 OK", "application/json", reply).is_ok() {
+            return End::Fetched;
+        }
     }
+    End::NobodyAsked
 }
 
 /// A web page can send the header only after a preflight, which is refused. The extension needs none.

@@ -60,8 +60,6 @@ enum Event {
     Job(u64, Message),
     /// That job's process has ended.
     JobGone(u64),
-    /// What came of a `submit`, in words.
-    OfferEnded(String),
 }
 
 pub fn run(options: &Options) -> Result<Status> {

@@ -1,6 +1,5 @@
 //! What the round does about each typed line.
 
-use super::Event;
 use super::protocol::Task;
 use super::round::{Round, Submission};
 use super::typed::{self, TypedCase, TypedLine};
@@ -8,7 +7,7 @@ use crate::commands::{self, submit};
 use crate::display::{self, say};
 use crate::scaffold::{self, RefereeKind};
 use anyhow::{Context, Result};
-use cf_project::{Config, Problem, Snapshot, samples};
+use cf_project::{Config, Problem, samples};
 use std::path::PathBuf;
 
 impl Round {
@@ -81,20 +80,15 @@ impl Round {
         self.pastes.give_last_line(name);
         self.screen.at_bottom = Some(name.to_owned());
         let Some((submission, paste)) = submission.zip(self.pastes.ready(name)) else { return };
-        let (problem, path) = (self.saves.problem(name), self.pastes.path(name));
-        let (inputs, events): (Snapshot, _) = (self.schedule.inputs(name), self.events.clone());
-        let on_end = move |_, news: String| _ = events.send(Event::OfferEnded(news));
-        let path: String = display::relative(&path, &self.root).to_string();
-        match submit::offer(name, problem.as_ref(), paste, &path, inputs, on_end) {
-            Ok(None) => {}
-            Ok(offer) => self.submission = Some(Submission { offer, ..submission }),
-            Err(error) => display::error(&error),
-        }
+        let problem: Option<Problem> = self.saves.problem(name);
+        let path: String = display::relative(&self.pastes.path(name), &self.root).to_string();
+        let offer = submit::offer(name, problem.as_ref(), paste, &path, self.schedule.inputs(name));
+        self.submission = offer.map(|offer| Submission { offer: Some(offer), ..submission });
     }
 
     pub fn withdraw_submission(&mut self, cause: &str) {
         let Some(Submission { problem, offer }) = self.submission.take() else { return };
-        if offer.is_none_or(|mut offer| offer.withdraw()) {
+        if offer.is_none_or(|offer| offer.withdraw()) {
             say(format!("the offer of {problem} to the browser was withdrawn by {cause}"));
         }
     }

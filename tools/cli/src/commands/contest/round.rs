@@ -32,7 +32,6 @@ const EVENT_DELAY: Duration = Duration::from_millis(5);
 
 pub struct Round {
     pub root: PathBuf,
-    pub events: Sender<Event>,
     pub saves: Saves,
     pub schedule: Schedule,
     pub pastes: Pastes,
@@ -65,7 +64,6 @@ impl Round {
     ) -> Result<Self> {
         let mut round = Self {
             root: project.root.clone(),
-            events: events.clone(),
             editor: options.open.clone(),
             watcher: Watcher::new(&project.root, events.clone()),
             launcher: Launcher::new(&project, events.clone())?,
@@ -113,7 +111,6 @@ impl Round {
             Event::Job(number, _) | Event::JobGone(number) if running != Some(number) => {}
             Event::Job(_, message) => self.hear(message),
             Event::JobGone(_) => self.fail_job("its run was killed; Enter starts it again"),
-            Event::OfferEnded(news) => say(news),
             Event::Line(line, receipt) => {
                 let obeyed: Result<()> = self.obey(&line);
                 self.act("a typed line");
