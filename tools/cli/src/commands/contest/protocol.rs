@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 
 /// What a job is to do. It gets this as JSON, on its standard input.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     pub task: Task,
     /// It is empty for a task that [serves them all](Task::is_for_all).
     pub problem: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// Builds what every save needs.
+    #[default]
     WarmUp,
     /// Builds, in silence, what only some problems need.
     BuildAhead,

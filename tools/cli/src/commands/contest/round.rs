@@ -89,12 +89,12 @@ impl Round {
         loop {
             self.act("a newer save");
             self.repeat_last_line();
-            let wake: Instant = self.screen.heading_due().unwrap_or(self.next_look);
+            let wake: Instant = self.screen.heading_due.unwrap_or(self.next_look);
             let patience = wake.min(self.next_look).saturating_duration_since(Instant::now());
             if let Ok(event) = events.recv_timeout(patience) {
                 self.handle(event).unwrap_or_else(|error| display::error(&error));
             }
-            if self.screen.heading_due().is_some_and(|due| due <= Instant::now()) {
+            if self.screen.heading_due.is_some_and(|due| due <= Instant::now()) {
                 self.screen.announce();
             }
             if Instant::now() >= self.next_look {
@@ -109,7 +109,20 @@ impl Round {
             Event::Files => self.next_look = self.next_look.min(Instant::now() + EVENT_DELAY),
             Event::Delivery(delivery) => self.import(*delivery)?,
             Event::Job(number, _) | Event::JobGone(number) if running != Some(number) => {}
-            Event::Job(_, message) => self.hear(message),
+            Event::Job(_, Message::Print(line)) => self.screen.print(line),
+            Event::Job(_, Message::Read(files)) => {
+                files.files().for_each(|file| self.watcher.add(file));
+                self.schedule.read(files);
+                self.look(None);
+            }
+            Event::Job(number, Message::Done(outcome)) => {
+                // A save may be on its way. It stops the job, whose outcome is then outdated.
+                self.look(None);
+                self.act("a newer save");
+                if self.job.as_ref().is_some_and(|job| job.number == number) {
+                    self.end_job(outcome);
+                }
+            }
             Event::JobGone(_) => self.fail_job("its run was killed; Enter starts it again"),
             Event::Line(line, receipt) => {
                 let obeyed: Result<()> = self.obey(&line);
@@ -159,27 +172,6 @@ impl Round {
         match self.launcher.start(order) {
             Ok(job) => self.job = Some(job),
             Err(error) => self.fail_job(&format!("{error:#}")),
-        }
-    }
-
-    fn hear(&mut self, message: Message) {
-        match (message, self.schedule.running()) {
-            (Message::Print(line), Some(order)) => self.screen.print(order, line),
-            (Message::Print(_), None) => {}
-            (Message::Read(files), _) => {
-                files.files().for_each(|file| self.watcher.add(file));
-                self.schedule.read(files);
-                self.look(None);
-            }
-            (Message::Done(outcome), _) => {
-                // A save may be on its way. It stops the job, whose outcome is then outdated.
-                let number: Option<u64> = self.job.as_ref().map(|job| job.number);
-                self.look(None);
-                self.act("a newer save");
-                if self.job.as_ref().map(|job| job.number) == number {
-                    self.end_job(outcome);
-                }
-            }
         }
     }
 

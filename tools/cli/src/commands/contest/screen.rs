@@ -10,10 +10,10 @@ const HEADING_DELAY: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Screen {
-    /// The run that has no heading yet, and when it is to get one.
-    unannounced: Option<(Order, Instant)>,
-    /// The run that has its heading.
-    announced: Option<Order>,
+    /// The run that was started last.
+    run: Order,
+    /// When that is to get its heading, if it is still waiting for one.
+    pub heading_due: Option<Instant>,
     /// The problems that have had their hint.
     hinted: HashSet<String>,
     /// The problem whose last line is at the bottom, if no run has printed below it.
@@ -22,40 +22,33 @@ pub struct Screen {
 
 impl Screen {
     pub fn start(&mut self, order: &Order) {
-        self.announced = None;
-        self.unannounced =
-            (!order.task.is_for_all()).then(|| (order.clone(), Instant::now() + HEADING_DELAY));
-    }
-
-    pub fn heading_due(&self) -> Option<Instant> {
-        self.unannounced.as_ref().map(|&(_, due)| due)
+        self.run = order.clone();
+        self.heading_due = (!order.task.is_for_all()).then(|| Instant::now() + HEADING_DELAY);
     }
 
     pub fn announce(&mut self) {
-        if let Some((order, _)) = self.unannounced.take() {
-            let verb: &str = if order.task.is_stress() { "stressing" } else { "judging" };
-            say(format!("\n{verb} {}", order.problem));
-            (self.announced, self.at_bottom) = (Some(order), None);
+        if self.heading_due.take().is_some() {
+            let verb: &str = if self.run.task.is_stress() { "stressing" } else { "judging" };
+            say(format!("\n{verb} {}", self.run.problem));
+            self.at_bottom = None;
         }
     }
 
-    pub fn print(&mut self, order: &Order, line: Line) {
+    pub fn print(&mut self, line: Line) {
         self.announce();
         let is_repeated_hint: bool =
-            matches!(line, Line::GeneralHint(_)) && !self.hinted.insert(order.problem.clone());
-        if !is_repeated_hint && order.task != Task::BuildAhead {
+            matches!(line, Line::GeneralHint(_)) && !self.hinted.insert(self.run.problem.clone());
+        if !is_repeated_hint && self.run.task != Task::BuildAhead {
             display::print(line);
         }
     }
 
     pub fn cancel(&mut self, cause: &str) {
-        self.unannounced = None;
-        match self.announced.take() {
-            Some(order) if order.task.is_stress() => {
-                say(format!("the stress test was stopped by {cause}"));
-            }
-            Some(_) => say(format!("cancelled by {cause}")),
-            None => {}
+        let has_heading: bool = self.heading_due.take().is_none() && !self.run.task.is_for_all();
+        if has_heading && self.run.task.is_stress() {
+            say(format!("the stress test was stopped by {cause}"));
+        } else if has_heading {
+            say(format!("cancelled by {cause}"));
         }
     }
 }
