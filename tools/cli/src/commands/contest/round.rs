@@ -180,9 +180,8 @@ impl Round {
     }
 
     fn end_job(&mut self, outcome: Option<Outcome>) {
-        let Some(Order { task, problem }) = self.schedule.running().cloned() else { return };
         let must_repeat: bool = self.job.take().is_some() && self.launcher.is_cleaned_away();
-        self.schedule.end(must_repeat && !task.is_for_all());
+        let Some(Order { task, problem }) = self.schedule.end(must_repeat) else { return };
         if task == Task::WarmUp {
             say(
                 "ready: save a solution to judge it; ? lists what you can type; Ctrl-C ends the round",

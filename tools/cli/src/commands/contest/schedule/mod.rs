@@ -46,10 +46,6 @@ impl Schedule {
         self.current.as_deref()
     }
 
-    pub fn running(&self) -> Option<&Order> {
-        self.running.as_ref()
-    }
-
     pub fn inputs(&self, problem: &str) -> Snapshot {
         self.inputs.get(problem).cloned().unwrap_or_default()
     }
@@ -154,11 +150,13 @@ impl Schedule {
         self.stop(|run| run.task.is_stress());
     }
 
-    /// Takes note that the running job has ended. It may have to be done again.
-    pub fn end(&mut self, must_repeat: bool) {
-        if let Some(order) = self.running.take().filter(|_| must_repeat) {
-            self.queue.push_front(order);
+    /// Takes note that the running job has ended, and gives its order. It may have to be done again.
+    pub fn end(&mut self, must_repeat: bool) -> Option<Order> {
+        let order: Order = self.running.take()?;
+        if must_repeat && !order.task.is_for_all() {
+            self.queue.push_front(order.clone());
         }
+        Some(order)
     }
 
     /// Starts what can start, and hands over all that was decided since the last call.

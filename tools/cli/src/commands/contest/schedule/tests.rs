@@ -238,5 +238,5 @@ fn a_stress_test_outlives_the_case_that_it_saves_and_the_samples_follow() {
     assert_eq!(play.started, ["a"]);
     play.schedule.stop_stress();
     play.act();
-    assert_eq!(play.schedule.running().map(|order| order.task), Some(Task::Judge));
+    assert_eq!(play.schedule.running.map(|order| order.task), Some(Task::Judge));
 }
