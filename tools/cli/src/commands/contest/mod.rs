@@ -69,10 +69,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let deliveries: Sender<Event> = sender.clone();
     let deliver = move |delivery| _ = deliveries.send(Event::Delivery(Box::new(delivery)));
     let _listener = companion::listen(options.port, deliver)?;
-    pastes.remove_old_ones();
-    if options.copy {
-        pastes.use_clipboard();
-    }
+    pastes.start_afresh(options.copy);
     let round = Round::new(project, pastes, options, &sender)?;
     thread::spawn(|| typed::listen(sender));
     round.play(&events)

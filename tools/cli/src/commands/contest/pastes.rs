@@ -33,19 +33,16 @@ impl Pastes {
         Ok(Self { root, folder, _claim, outcomes, uses_clipboard, current, is_current_copied })
     }
 
-    /// The sources of an earlier round's pastes may have changed or gone since.
-    pub fn remove_old_ones(&self) {
+    /// Removes the pastes of earlier rounds, whose sources may have changed or gone since.
+    pub fn start_afresh(&mut self, wants_clipboard: bool) {
         let old = cf_project::paths_in(&self.folder);
         old.filter(|path| path.extension().is_some_and(|e| e == "rs")).for_each(|p| remove(&p));
-    }
-
-    pub fn use_clipboard(&mut self) {
         let warn = |error: &anyhow::Error| {
             display::warn(format!(
                 "cannot copy to the clipboard, so each paste is a file only: {error:#}"
             ));
         };
-        self.uses_clipboard = clipboard::check().inspect_err(warn).is_ok();
+        self.uses_clipboard = wants_clipboard && clipboard::check().inspect_err(warn).is_ok();
         self.clear_clipboard();
     }
 
