@@ -43,13 +43,11 @@ pub enum TypedLine {
 
 /// The request, and the problem that it names. A problem alone is judged again.
 pub fn parse(line: &str) -> Option<(TypedLine, Option<&str>)> {
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let Some((first, rest)) = words.split_first() else {
-        return Some((TypedLine::Run(Task::Judge), None));
-    };
+    let mut words = line.split_whitespace();
+    let first: Option<&str> = words.next();
+    let mut rest: Vec<&str> = words.collect();
     let is_large = |word: &&str| word.eq_ignore_ascii_case("large");
-    let mut rest: Vec<&str> = rest.to_vec();
-    let request: TypedLine = match first.to_lowercase().as_str() {
+    let request: TypedLine = match first.unwrap_or_default().to_lowercase().as_str() {
         "p" => TypedLine::Run(Task::Force),
         "v" => TypedLine::Run(Task::Show),
         "s" if rest.iter().any(is_large) => {
@@ -62,7 +60,7 @@ pub fn parse(line: &str) -> Option<(TypedLine, Option<&str>)> {
         "brute" => TypedLine::KeepAsBruteForce,
         "submit" => TypedLine::Submit,
         "?" => return None,
-        _ => return rest.is_empty().then_some((TypedLine::Run(Task::Judge), Some(first))),
+        _ => return rest.is_empty().then_some((TypedLine::Run(Task::Judge), first)),
     };
     (rest.len() <= 1).then_some((request, rest.first().copied()))
 }
