@@ -7,7 +7,6 @@ use crate::paste::{BuiltPaste, Draft, Flags};
 use crate::status::Status;
 use crate::verdicts::Tally;
 use anyhow::{Result, bail, ensure};
-use cf_bundler::MachineFault;
 use cf_judge::{CaseResult, Judge, Purpose, Setup};
 use cf_project::samples::{self, Sample};
 use cf_project::text::clip;
@@ -106,19 +105,13 @@ fn compile_paste(
     site: &'static Site,
     setup: &Setup,
 ) -> Result<BuiltPaste> {
-    let Draft { crates, bundle } = Draft::of(project.clone(), problem.solution()?, flags, site)?;
-    let compiled: Result<BuiltPaste> = bundle.and_then(|bundle| {
-        bundle.warnings.iter().for_each(display::warn);
-        let compiled = BuiltPaste::of(&bundle, &crates, site, Some(setup))?;
-        let objections: Vec<String> =
-            [&bundle.objections[..], &compiled.checked.objections].concat();
-        ensure!(objections.is_empty(), "{}", objections.join("\n"));
-        Ok(compiled)
-    });
-    compiled.map_err(|error| match error.is::<MachineFault>() {
-        true => error,
-        false => Fault::new(Verdict::CompileError, format!("{error:#}")).into(),
-    })
+    let draft = Draft::of(project.clone(), problem.solution()?, flags, site)?;
+    draft.bundle.warnings.iter().for_each(display::warn);
+    let compiled: BuiltPaste = draft.build(Some(setup))?;
+    let objections: Vec<String> =
+        [&draft.bundle.objections[..], &compiled.checked.objections].concat();
+    ensure!(objections.is_empty(), Fault::new(Verdict::CompileError, objections.join("\n")));
+    Ok(compiled)
 }
 
 /// The samples or files that the names mean. With no names, all the samples.

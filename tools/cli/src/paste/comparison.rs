@@ -1,11 +1,11 @@
 //! Runs the samples on a compiled paste as the judge would, and holds it to the tested build.
 
 use super::outcome::{Checks, Reason};
+use super::{BuiltPaste, Draft};
 use crate::display::{self, say, warn};
 use crate::explain::{self, Detail};
 use crate::judging::SampleRun;
 use anyhow::{Result, bail};
-use cf_bundler::Bundle;
 use cf_judge::{CaseResult, Judge, Machine, Setup};
 use cf_project::text::{clip, with_lf};
 use cf_project::{Case, Config, Problem, Profile, Project, Scratch, Verdict};
@@ -31,18 +31,17 @@ enum Cause {
 }
 
 pub struct Comparison<'a> {
-    pub project: &'a Project,
     pub problem: &'a Problem,
     pub setup: &'a Setup,
-    pub bundle: &'a Bundle,
-    pub paste: &'a Path,
+    pub draft: &'a Draft,
+    pub paste: &'a BuiltPaste,
     /// The paste as built with no `ONLINE_JUDGE`, once a difference has had to be explained.
     pub without_flag: OnceCell<Option<(PathBuf, Scratch)>>,
 }
 
 impl Comparison<'_> {
     pub fn run(&self, runs: &[SampleRun], checks: &mut Checks) -> Vec<Reason> {
-        let mut judge: Judge = self.judge(self.paste, self.setup.judges_machine());
+        let mut judge: Judge = self.judge(&self.paste.executable, self.setup.judges_machine());
         let (mut reasons, mut is_quiet): (Vec<Reason>, bool) = (Vec::new(), true);
         for run in runs {
             let pasted: CaseResult = match examine(&mut judge, &run.case) {
@@ -114,7 +113,8 @@ impl Comparison<'_> {
         let run_on = |program: &Path, machine: Machine| {
             examine(&mut self.judge(program, machine), case).ok()
         };
-        let cargo = self.project.cargo(Profile::Release).with_stack(self.setup.program.stack_bytes);
+        let project: &Project = &self.draft.crates.project;
+        let cargo = project.cargo(Profile::Release).with_stack(self.setup.program.stack_bytes);
         let without_checks = || Some(cargo.solution(self.problem).ok()?.executable);
         let release: Option<PathBuf> = if tested.passed() { None } else { without_checks() };
         let unchecked = release.and_then(|program| run_on(&program, Machine::LOCAL));
@@ -125,7 +125,7 @@ impl Comparison<'_> {
             return Cause::Checks;
         }
         for (machine, cause) in self.milder_machines() {
-            if run_on(self.paste, machine).is_some_and(|run| is_like_cargo(&run)) {
+            if run_on(&self.paste.executable, machine).is_some_and(|run| is_like_cargo(&run)) {
                 return Cause::Judge(cause);
             }
         }
@@ -162,9 +162,9 @@ impl Comparison<'_> {
 
     fn without_flag(&self) -> Option<&Path> {
         let build = || {
-            let folder = Scratch::new(&self.project.work_folder()).ok()?;
+            let folder = Scratch::new(&self.draft.crates.project.work_folder()).ok()?;
             let stack_bytes: u64 = self.setup.program.stack_bytes;
-            Some((self.bundle.compile(folder.path(), None, stack_bytes).ok()?, folder))
+            Some((self.draft.bundle.compile(folder.path(), None, stack_bytes).ok()?, folder))
         };
         self.without_flag.get_or_init(build).as_ref().map(|(program, _)| program.as_path())
     }

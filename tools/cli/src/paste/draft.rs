@@ -1,18 +1,26 @@
 //! A bundle that is not yet known to be ready, and its build.
 
 use super::Flags;
-use anyhow::Result;
+use anyhow::{Error, Result};
 use cf_bundler::{Bundle, Checked, Crates, MachineFault, Options};
 use cf_judge::Setup;
 use cf_project::threads::joined;
-use cf_project::{DEFAULT_STACK_BYTES, Project, Scratch, Site, toolchain};
+use cf_project::{DEFAULT_STACK_BYTES, Fault, Project, Scratch, Site, Verdict, toolchain};
 use std::path::{Path, PathBuf};
 use std::thread;
 
+/// A solution that cannot be bundled, or whose bundle does not compile, gives a [`Fault`] as the error.
 pub struct Draft {
     pub crates: Crates,
-    /// An error here means that no paste can be made of this solution.
-    pub bundle: Result<Bundle>,
+    pub bundle: Bundle,
+    pub site: &'static Site,
+}
+
+/// A bundle, compiled as the judge would. Its executable is removed with this.
+pub struct BuiltPaste {
+    pub executable: PathBuf,
+    pub checked: Checked,
+    _folder: Scratch,
 }
 
 impl Draft {
@@ -25,30 +33,26 @@ impl Draft {
             read.retain(|file| !toolchain::is_fetched(file));
             Ok((bundle, read))
         });
-        Ok(Self { crates, bundle })
+        Ok(Self { crates, bundle: bundle.map_err(blame)?, site })
     }
-}
 
-/// A bundle, compiled as the judge would. Its executable is removed with this.
-pub struct BuiltPaste {
-    pub executable: PathBuf,
-    pub checked: Checked,
-    _folder: Scratch,
-}
-
-impl BuiltPaste {
-    pub fn of(
-        bundle: &Bundle,
-        crates: &Crates,
-        site: &Site,
-        setup: Option<&Setup>,
-    ) -> Result<Self> {
+    pub fn build(&self, setup: Option<&Setup>) -> Result<BuiltPaste> {
+        let Self { crates, bundle, site } = self;
         let stack_bytes: u64 = setup.map_or(DEFAULT_STACK_BYTES, |setup| setup.program.stack_bytes);
         let folder = Scratch::new(&crates.project.work_folder()).map_err(MachineFault)?;
         let (executable, checked) = thread::scope(|scope| {
             let checked = scope.spawn(|| bundle.check(crates));
             (bundle.compile(folder.path(), site.flag, stack_bytes), joined(checked.join()))
         });
-        Ok(Self { executable: executable?, checked: checked?, _folder: folder })
+        let executable: PathBuf = executable.map_err(blame)?;
+        Ok(BuiltPaste { executable, checked: checked.map_err(blame)?, _folder: folder })
+    }
+}
+
+/// An error of the bundler counts as `CE`, unless it is the machine's.
+fn blame(error: Error) -> Error {
+    match error.is::<MachineFault>() {
+        true => error,
+        false => Fault::new(Verdict::CompileError, format!("{error:#}")).into(),
     }
 }

@@ -20,9 +20,8 @@ pub use outcome::{Outcome, Paste, Reason};
 use crate::judging::Show;
 use crate::{display, large_failure};
 use anyhow::Result;
-use cf_bundler::{Bundle, MachineFault};
 use cf_project::threads::joined;
-use cf_project::{Config, Problem, Project, Site};
+use cf_project::{Config, Fault, Problem, Project, Site};
 use comparison::Comparison;
 use outcome::Checks;
 use std::cell::OnceCell;
@@ -45,6 +44,13 @@ pub struct Request<'a> {
 /// Prints the verdicts and the detail of each reason, but not the outcome. An error is the user's
 /// usage or the machine's fault, and says nothing about the solution.
 pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
+    check(project, request).or_else(|error| {
+        let no_paste: Fault = error.downcast()?;
+        Ok(Outcome::NotReady(Reason::told(&no_paste.reason).firm()))
+    })
+}
+
+fn check(project: &Project, request: &Request) -> Result<Outcome> {
     let Request { source, problem, flags, is_forced, is_checked, .. } = *request;
     let site: &'static Site = flags.site(problem)?;
     // It is not scoped, so that a failed sample does not wait for it.
@@ -63,42 +69,33 @@ pub fn prepare(project: &Project, request: &Request) -> Result<Outcome> {
         return Ok(Outcome::NotReady(reason));
     }
 
-    let Draft { crates, bundle } = joined(drafting.join())?;
+    let draft: &Draft = &joined(drafting.join())?;
     let is_overflow_unchecked: bool =
         tested.runs.iter().any(|run| run.result.is_overflow_unchecked);
     let mut checks = Checks { not_run: tested.not_run, is_overflow_unchecked, ..Checks::default() };
     checks.is_config_broken = problem.is_some_and(|problem| Config::of(problem).is_err());
-    let checked: Result<Bundle> = bundle.and_then(|bundle| {
-        bundle.warnings.iter().for_each(display::warn);
-        reasons.extend(bundle.objections.iter().map(|text| Reason::told(text)));
-        reasons.extend(problem.and_then(|problem| buffer::misuse(problem, &bundle, &tested.runs)));
-        // rustc takes every core, so it has waited for the verdicts.
-        if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
-            let compiled = BuiltPaste::of(&bundle, &crates, site, tested.setup.as_ref())?;
-            reasons.extend(compiled.checked.objections.iter().map(|text| Reason::told(text)));
-            checks.is_compiled = true;
-            checks.is_version_checked = compiled.checked.is_version_checked;
-            if let Some((problem, setup)) = problem.zip(tested.setup.as_ref()) {
-                let (bundle, paste, without_flag) =
-                    (&bundle, &compiled.executable, OnceCell::new());
-                let comparison =
-                    Comparison { project, problem, setup, bundle, paste, without_flag };
-                reasons.extend(comparison.run(&tested.runs, &mut checks));
-            }
+    draft.bundle.warnings.iter().for_each(display::warn);
+    reasons.extend(draft.bundle.objections.iter().map(|text| Reason::told(text)));
+    reasons
+        .extend(problem.and_then(|problem| buffer::misuse(problem, &draft.bundle, &tested.runs)));
+    // rustc takes every core, so it has waited for the verdicts.
+    if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
+        let paste: &BuiltPaste = &draft.build(tested.setup.as_ref())?;
+        reasons.extend(paste.checked.objections.iter().map(|text| Reason::told(text)));
+        checks.is_compiled = true;
+        checks.is_version_checked = paste.checked.is_version_checked;
+        if let Some((problem, setup)) = problem.zip(tested.setup.as_ref()) {
+            let without_flag = OnceCell::new();
+            let comparison = Comparison { problem, setup, draft, paste, without_flag };
+            reasons.extend(comparison.run(&tested.runs, &mut checks));
         }
-        Ok(bundle)
-    });
-    let bundle: Bundle = match checked {
-        Ok(bundle) => bundle,
-        Err(error) if error.is::<MachineFault>() => return Err(error),
-        Err(error) => return Ok(Outcome::NotReady(Reason::told(&format!("{error:#}")).firm())),
-    };
+    }
 
     if project.files_read().has_changed() {
         reasons.push(Reason::new("one of its files changed while it was being checked").firm());
     }
     Ok(match Reason::that_stands(&reasons, is_forced) {
         Some(reason) => Outcome::NotReady(reason),
-        None => Outcome::Ready(Paste::new(&bundle, site, checks, &reasons)),
+        None => Outcome::Ready(Paste::new(draft, checks, &reasons)),
     })
 }

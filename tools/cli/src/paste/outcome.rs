@@ -1,8 +1,8 @@
 //! Whether a paste is ready, and the words for that.
 
+use super::Draft;
 use crate::display;
-use cf_bundler::Bundle;
-use cf_project::{Edition, Site};
+use cf_project::Edition;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -88,7 +88,7 @@ pub struct Paste {
 }
 
 impl Paste {
-    pub fn new(bundle: &Bundle, site: &Site, checks: Checks, overridden: &[Reason]) -> Self {
+    pub fn new(Draft { bundle, site, .. }: &Draft, checks: Checks, overridden: &[Reason]) -> Self {
         let (text, edition) = (bundle.text().to_owned(), bundle.edition());
         let report: String = format!(
             "{:.1} KB of {} KB ({} bytes), for {}, edition {edition}, {}",
