@@ -58,8 +58,9 @@ pub fn error(error: &anyhow::Error) {
     tell(format!("{} {error:#}", paint(AnsiColor::Red, "error:")));
 }
 
+/// An error is shown with its causes.
 pub fn warn(warning: impl Display) {
-    tell(format!("{} {warning}", paint(AnsiColor::Yellow, "warning:")));
+    tell(format!("{} {warning:#}", paint(AnsiColor::Yellow, "warning:")));
 }
 
 pub fn note(note: impl Display) -> String {

@@ -3,6 +3,7 @@
 use crate::display::{self, say};
 use crate::explain::{self, Detail};
 use crate::status::Status;
+use anyhow::{Error, Result};
 use cf_judge::CaseResult;
 use cf_project::samples::Sample;
 use cf_project::{Case, Problem, Verdict};
@@ -49,7 +50,7 @@ impl<'a> Table<'a> {
 pub struct Tally {
     pub verdicts: Vec<Verdict>,
     /// Cases that ran, with nothing to say that their output is right.
-    unchecked: u64,
+    pub unchecked: u64,
     /// Problems that could not be judged.
     pub broken: u64,
 }
@@ -61,6 +62,11 @@ impl Tally {
         } else {
             self.verdicts.push(result.verdict());
         }
+    }
+
+    /// Shows and counts a program that does not compile. Any other error is passed on.
+    pub fn add_build_failure(&mut self, problem: &Problem, error: Error) -> Result<()> {
+        explain::build_failure(problem, error).map(|verdict| self.verdicts.push(verdict))
     }
 
     pub fn status(&self) -> Status {

@@ -75,7 +75,7 @@ pub fn make(project: &Project, options: &Options) -> Result<Option<ReadyPaste>> 
     let outcome: Result<Outcome> = paste::prepare(project, &request);
     if options.copy && !matches!(outcome, Ok(Outcome::Ready(_))) {
         // An earlier paste on the clipboard would be taken for this one.
-        clipboard::withdraw().unwrap_or_else(|error| display::warn(format!("{error:#}")));
+        clipboard::withdraw().unwrap_or_else(display::warn);
     }
     match outcome? {
         Outcome::Ready(paste) => Ok(Some(ReadyPaste { name, problem, paste })),

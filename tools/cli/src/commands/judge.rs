@@ -1,7 +1,6 @@
 //! `cargo judge`.
 
 use crate::display::{self, say};
-use crate::explain;
 use crate::judging::{self, Judged, Show};
 use crate::paste::{BuiltPaste, Draft, Flags};
 use crate::status::Status;
@@ -49,12 +48,9 @@ pub fn run(options: &Options) -> Result<Status> {
     let mut tally = Tally::default();
     for problem in &problems {
         let Err(error) = judge_problem(&project, problem, options, &mut tally) else { continue };
-        match explain::build_failure(problem, error) {
-            Ok(verdict) => tally.verdicts.push(verdict),
-            Err(error) => {
-                display::error(&error);
-                tally.broken += 1;
-            }
+        if let Err(error) = tally.add_build_failure(problem, error) {
+            display::error(&error);
+            tally.broken += 1;
         }
     }
     tally.summary().inspect(|summary| say(summary));

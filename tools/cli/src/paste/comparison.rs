@@ -40,10 +40,10 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    pub fn run(&self, runs: &[SampleRun], checks: &mut Checks) -> Vec<Reason> {
+    pub fn run(&self, checks: &mut Checks) {
         let mut judge: Judge = self.judge(&self.paste.executable, self.setup.judges_machine());
-        let (mut reasons, mut is_quiet): (Vec<Reason>, bool) = (Vec::new(), true);
-        for run in runs {
+        let mut is_quiet: bool = true;
+        for run in &checks.runs {
             let pasted: CaseResult = match examine(&mut judge, &run.case) {
                 Ok(pasted) => pasted,
                 Err(error) => {
@@ -52,11 +52,7 @@ impl Comparison<'_> {
                     continue;
                 }
             };
-            match (pasted.passed(), pasted.is_unchecked) {
-                (true, false) => checks.passed += 1,
-                (true, true) => checks.unchecked += 1,
-                (false, _) => checks.failed += 1,
-            }
+            checks.pasted.add(&pasted);
             if is_quiet && pasted.passed() && !pasted.stderr.trim().is_empty() {
                 is_quiet = false;
                 warn(format!(
@@ -66,10 +62,9 @@ impl Comparison<'_> {
                 ));
             }
             if !agree(&pasted, &run.result) {
-                reasons.extend(self.reason(run, &pasted, &mut judge));
+                checks.reasons.extend(self.reason(run, &pasted, &mut judge));
             }
         }
-        reasons
     }
 
     /// A sample that the tested build fails is a reason already.

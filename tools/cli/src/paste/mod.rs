@@ -20,6 +20,7 @@ pub use outcome::{Outcome, Paste, Reason};
 use crate::judging::Show;
 use crate::{display, large_failure};
 use anyhow::Result;
+use cf_judge::Setup;
 use cf_project::threads::joined;
 use cf_project::{Config, Fault, Problem, Project, Site};
 use comparison::Comparison;
@@ -27,7 +28,6 @@ use outcome::Checks;
 use std::cell::OnceCell;
 use std::path::Path;
 use std::thread;
-use tested::Tested;
 
 pub struct Request<'a> {
     pub source: &'a Path,
@@ -58,44 +58,40 @@ fn check(project: &Project, request: &Request) -> Result<Outcome> {
         let (project, source, flags) = (project.clone(), source.to_owned(), flags.clone());
         move || Draft::of(project, &source, &flags, site)
     });
-    let tested: Tested = match problem {
-        Some(problem) if is_checked => Tested::of(project, problem, site, request)?,
-        _ => Tested::default(),
-    };
-    let mut reasons: Vec<Reason> = tested.reasons();
-    let on_large_case = problem.and_then(|problem| large_failure::reason(project, problem));
-    reasons.extend(on_large_case.filter(|_| is_checked).as_deref().map(Reason::new));
-    if let Some(reason) = Reason::that_stands(&reasons, is_forced) {
+    let mut checks = Checks::default();
+    let mut setup: Option<Setup> = None;
+    if is_checked && let Some(problem) = problem {
+        setup = tested::run(project, problem, site, request, &mut checks)?;
+        checks.reasons.extend(large_failure::reason(project, problem).as_deref().map(Reason::new));
+    }
+    if let Some(reason) = checks.standing_reason(is_forced) {
         return Ok(Outcome::NotReady(reason));
     }
 
     let draft: &Draft = &joined(drafting.join())?;
-    let is_overflow_unchecked: bool =
-        tested.runs.iter().any(|run| run.result.is_overflow_unchecked);
-    let mut checks = Checks { not_run: tested.not_run, is_overflow_unchecked, ..Checks::default() };
     checks.is_config_broken = problem.is_some_and(|problem| Config::of(problem).is_err());
     draft.bundle.warnings.iter().for_each(display::warn);
-    reasons.extend(draft.bundle.objections.iter().map(|text| Reason::told(text)));
-    reasons
-        .extend(problem.and_then(|problem| buffer::misuse(problem, &draft.bundle, &tested.runs)));
+    checks.reasons.extend(draft.bundle.objections.iter().map(|text| Reason::told(text)));
+    let misuse = problem.and_then(|problem| buffer::misuse(problem, &draft.bundle, &checks.runs));
+    checks.reasons.extend(misuse);
     // rustc takes every core, so it has waited for the verdicts.
-    if is_checked && Reason::that_stands(&reasons, is_forced).is_none() {
-        let paste: &BuiltPaste = &draft.build(tested.setup.as_ref())?;
-        reasons.extend(paste.checked.objections.iter().map(|text| Reason::told(text)));
+    if is_checked && checks.standing_reason(is_forced).is_none() {
+        let paste: &BuiltPaste = &draft.build(setup.as_ref())?;
+        checks.reasons.extend(paste.checked.objections.iter().map(|text| Reason::told(text)));
         checks.is_compiled = true;
         checks.is_version_checked = paste.checked.is_version_checked;
-        if let Some((problem, setup)) = problem.zip(tested.setup.as_ref()) {
+        if let (Some(problem), Some(setup)) = (problem, &setup) {
             let without_flag = OnceCell::new();
-            let comparison = Comparison { problem, setup, draft, paste, without_flag };
-            reasons.extend(comparison.run(&tested.runs, &mut checks));
+            Comparison { problem, setup, draft, paste, without_flag }.run(&mut checks);
         }
     }
 
     if project.files_read().has_changed() {
-        reasons.push(Reason::new("one of its files changed while it was being checked").firm());
+        let text: &str = "one of its files changed while it was being checked";
+        checks.reasons.push(Reason::new(text).firm());
     }
-    Ok(match Reason::that_stands(&reasons, is_forced) {
+    Ok(match checks.standing_reason(is_forced) {
         Some(reason) => Outcome::NotReady(reason),
-        None => Outcome::Ready(Paste::new(draft, checks, &reasons)),
+        None => Outcome::Ready(Paste::new(draft, &checks)),
     })
 }

@@ -2,7 +2,9 @@
 
 use super::Draft;
 use crate::display;
-use cf_project::Edition;
+use crate::judging::SampleRun;
+use crate::verdicts::Tally;
+use cf_project::{Edition, Verdict};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -38,35 +40,37 @@ impl Reason {
     pub fn firm(self) -> Self {
         Self { can_be_forced: false, ..self }
     }
-
-    /// The reason that keeps a paste back. A firm one comes first, so that nobody forces in vain.
-    pub fn that_stands(reasons: &[Self], is_forced: bool) -> Option<Self> {
-        let firm: Option<&Self> = reasons.iter().find(|reason| !reason.can_be_forced);
-        firm.or(reasons.first().filter(|_| !is_forced)).cloned()
-    }
 }
 
-/// How far a paste was checked.
-#[derive(Clone, Copy, Default)]
+/// How far a paste was checked, and what speaks against it.
+#[derive(Default)]
 pub struct Checks {
+    pub reasons: Vec<Reason>,
+    /// The tested build's runs of the samples that say something of the solution.
+    pub runs: Vec<SampleRun>,
+    /// The paste's verdicts on those samples.
+    pub pasted: Tally,
+    /// How many samples the paste has not run.
+    pub not_run: u64,
     pub is_compiled: bool,
     pub is_version_checked: bool,
-    /// Whether some sample kept to its limits only without the overflow checks.
-    pub is_overflow_unchecked: bool,
     pub is_config_broken: bool,
-    pub passed: u64,
-    pub failed: u64,
-    /// Samples that ran, with nothing to say whether the output is right.
-    pub unchecked: u64,
-    pub not_run: u64,
 }
 
 impl Checks {
-    fn describe(self) -> String {
-        let Self { is_compiled, passed, failed, .. } = self;
-        let judged = format!("{passed} of {} passed", display::count(passed + failed, "sample"));
-        match (passed + failed, self.unchecked + self.not_run) {
-            _ if !is_compiled => "samples skipped, not compiled".to_owned(),
+    /// The reason that keeps a paste back. A firm one comes first, so that nobody forces in vain.
+    pub fn standing_reason(&self, is_forced: bool) -> Option<Reason> {
+        let firm: Option<&Reason> = self.reasons.iter().find(|reason| !reason.can_be_forced);
+        firm.or(self.reasons.first().filter(|_| !is_forced)).cloned()
+    }
+
+    fn describe(&self) -> String {
+        let Tally { verdicts, unchecked, .. } = &self.pasted;
+        let passed: usize = verdicts.iter().filter(|&&it| it == Verdict::Accepted).count();
+        let judged =
+            format!("{passed} of {} passed", display::count(verdicts.len() as u64, "sample"));
+        match (verdicts.len(), unchecked + self.not_run) {
+            _ if !self.is_compiled => "samples skipped, not compiled".to_owned(),
             (0, 0) => "compiles, samples not run".to_owned(),
             (0, others) => format!("compiles, {} unchecked", display::count(others, "sample")),
             (_, 0) => format!("compiles, {judged}"),
@@ -88,7 +92,7 @@ pub struct Paste {
 }
 
 impl Paste {
-    pub fn new(Draft { bundle, site, .. }: &Draft, checks: Checks, overridden: &[Reason]) -> Self {
+    pub fn new(Draft { bundle, site, .. }: &Draft, checks: &Checks) -> Self {
         let (text, edition) = (bundle.text().to_owned(), bundle.edition());
         let report: String = format!(
             "{:.1} KB of {} KB ({} bytes), for {}, edition {edition}, {}",
@@ -99,11 +103,11 @@ impl Paste {
             checks.describe()
         );
         let mut caveats = String::new();
-        if let [first, others @ ..] = overridden {
+        if let [first, others @ ..] = &checks.reasons[..] {
             others.iter().for_each(|reason| display::warn(&reason.text));
             caveats += &format!(" (forced, in spite of this: {})", first.text);
         }
-        if checks.passed + checks.failed == 0 {
+        if checks.pasted.verdicts.is_empty() {
             caveats += " (unchecked: nothing could tell whether it is right)";
         } else if checks.not_run > 0 {
             caveats += &format!(" ({} could not be run)", display::count(checks.not_run, "sample"));
@@ -111,7 +115,7 @@ impl Paste {
         if checks.is_config_broken {
             caveats += " (unchecked against the broken lines of problem.toml)";
         }
-        if checks.is_overflow_unchecked {
+        if checks.runs.iter().any(|run| run.result.is_overflow_unchecked) {
             caveats += " (too slow to be checked for overflow)";
         }
         if checks.is_compiled && !checks.is_version_checked {
