@@ -1,7 +1,8 @@
 //! From a problem to its verdicts. `cargo judge` stops here, and [`paste`](crate::paste) goes on.
 
-use crate::display;
-use crate::verdicts::{Table, Tally};
+use crate::display::{self, say};
+use crate::explain::{self, Detail};
+use crate::verdicts::Tally;
 use anyhow::{Error, Result};
 use cf_judge::{CaseResult, Purpose, Setup};
 use cf_project::samples::Sample;
@@ -37,7 +38,8 @@ pub fn build(project: &Project, problem: &Problem, goal: &Purpose, site: &Site) 
     Ok(setup)
 }
 
-/// Runs, shows and counts each sample. `examine` is told whether a case must get a verdict.
+/// Runs, shows and counts each sample. `examine` is told whether a case must get a verdict. A case that
+/// nothing checked shows its output.
 pub fn judge_samples(
     problem: &Problem,
     samples: &[Sample],
@@ -45,7 +47,7 @@ pub fn judge_samples(
     tally: &mut Tally,
     mut examine: impl FnMut(&Case, bool) -> Result<CaseResult>,
 ) -> Judged {
-    let mut table = Table::new(problem, samples, is_verbose);
+    let width: usize = samples.iter().map(|sample| sample.name.chars().count()).max().unwrap_or(0);
     let mut judged = Judged::default();
     for sample in samples {
         let case: Case = match sample.read() {
@@ -61,11 +63,30 @@ pub fn judge_samples(
             examine(&case, false)
         });
         let Ok(result) = examined else { continue };
+        let detail: Detail = if is_verbose {
+            Detail::All
+        } else if result.is_unchecked || (show == Show::Chosen && case.answer().is_none()) {
+            Detail::Output
+        } else {
+            Detail::Brief
+        };
         if show != Show::Failures || !result.passed() || result.is_unchecked {
-            table.show(sample, &case, &result, show == Show::Chosen);
+            say(format!("{}/{:width$}  {}", problem.name, sample.name, explain::headline(&result)));
+            display::say_indented(&explain::details(&case, &result, detail));
+            say_notes(&result, &judged.runs);
         }
         tally.add(&result);
         judged.runs.push(SampleRun { name: sample.name.clone(), case, result });
     }
     judged
+}
+
+fn say_notes(result: &CaseResult, earlier: &[SampleRun]) {
+    if result.is_overflow_unchecked {
+        display::say_indented(&display::note(explain::NO_OVERFLOW_CHECKS));
+    }
+    // A hint is given once, however many cases it fits.
+    if !earlier.iter().any(|run| run.result.hint == result.hint) {
+        display::say_hint(result, "    ");
+    }
 }

@@ -1,50 +1,10 @@
-//! Prints each case's verdict, and sums them up.
+//! Sums up the verdicts of a command.
 
-use crate::display::{self, say};
-use crate::explain::{self, Detail};
 use crate::status::Status;
+use crate::{display, explain};
 use anyhow::{Error, Result};
 use cf_judge::CaseResult;
-use cf_project::samples::Sample;
-use cf_project::{Case, Problem, Verdict};
-use std::collections::HashSet;
-
-/// The lines for one problem's cases.
-pub struct Table<'a> {
-    problem: &'a Problem,
-    name_width: usize,
-    is_verbose: bool,
-    hints_given: HashSet<String>,
-}
-
-impl<'a> Table<'a> {
-    pub fn new(problem: &'a Problem, samples: &[Sample], is_verbose: bool) -> Self {
-        let widths = samples.iter().map(|sample| sample.name.chars().count());
-        let name_width: usize = widths.max().unwrap_or_default();
-        Self { problem, name_width, is_verbose, hints_given: HashSet::new() }
-    }
-
-    /// A case that nothing checked shows its output, and so does one that `is_chosen` and has no answer.
-    pub fn show(&mut self, sample: &Sample, case: &Case, result: &CaseResult, is_chosen: bool) {
-        let detail: Detail = if self.is_verbose {
-            Detail::All
-        } else if result.is_unchecked || (is_chosen && case.answer().is_none()) {
-            Detail::Output
-        } else {
-            Detail::Brief
-        };
-        let (problem, width) = (&self.problem.name, self.name_width);
-        say(format!("{problem}/{:width$}  {}", sample.name, explain::headline(result)));
-        display::say_indented(&explain::details(case, result, detail));
-        if result.is_overflow_unchecked {
-            display::say_indented(&display::note(explain::NO_OVERFLOW_CHECKS));
-        }
-        // A hint is given once, however many cases it fits.
-        if result.hint.as_ref().is_some_and(|hint| self.hints_given.insert(hint.clone())) {
-            display::say_hint(result, "    ");
-        }
-    }
-}
+use cf_project::{Problem, Verdict};
 
 #[derive(Default)]
 pub struct Tally {
