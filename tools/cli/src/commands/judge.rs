@@ -70,9 +70,11 @@ fn judge_problem(
         false => Config::read(&problem.samples)?.site_or_codeforces(),
     };
     let setup: Setup = judging::build(project, problem, &Purpose::Samples, site)?;
-    let compiled =
-        options.bundle.then(|| compile_paste(project, problem, &options.flags, site, &setup));
-    let compiled: Option<BuiltPaste> = compiled.transpose()?;
+    let mut compiled: Option<BuiltPaste> = None;
+    if options.bundle {
+        let draft = Draft::of(project.clone(), problem.solution()?, &options.flags, site)?;
+        compiled = Some(compile_paste(&draft, &setup)?);
+    }
 
     let mut tested: Judge = setup.judge();
     let mut paste: Option<Judge> = (compiled.as_ref())
@@ -94,14 +96,7 @@ fn judge_problem(
 }
 
 /// Whatever would keep the judge from taking the paste counts as `CE`.
-fn compile_paste(
-    project: &Project,
-    problem: &Problem,
-    flags: &Flags,
-    site: &'static Site,
-    setup: &Setup,
-) -> Result<BuiltPaste> {
-    let draft = Draft::of(project.clone(), problem.solution()?, flags, site)?;
+fn compile_paste(draft: &Draft, setup: &Setup) -> Result<BuiltPaste> {
     draft.bundle.warnings.iter().for_each(display::warn);
     let compiled: BuiltPaste = draft.build(Some(setup))?;
     let objections: Vec<String> =
