@@ -62,12 +62,8 @@ impl Project {
         let BuildCommand { mut command, advice, library_times } = compiler;
         let folder: &Path = source.parent().unwrap_or(source);
         command.current_dir(folder);
-        let stamp = Stamp {
-            built: built.to_owned(),
-            rule: built.with_extension("d"),
-            folder: folder.to_owned(),
-            recipe: hash((format!("{command:?}"), library_times)),
-        };
+        let recipe: u64 = hash((format!("{command:?}"), library_times));
+        let stamp = Stamp { built: built.to_owned(), folder: folder.to_owned(), recipe };
         let attempt = |before: &Snapshot| {
             if stamp.is_fresh() == Some(true) {
                 return Ok((Ok(()), stamp.sources()));

@@ -1,5 +1,6 @@
 //! Tells by content whether a built file still matches its sources.
 
+use crate::name_of;
 use crate::snapshot::{Snapshot, hash};
 use anyhow::Result;
 use cargo_metadata::{Artifact, camino::Utf8PathBuf};
@@ -10,9 +11,7 @@ use std::time::SystemTime;
 /// A record beside a built file, of what it was built from.
 pub struct Stamp {
     pub built: PathBuf,
-    /// The compiler's list of the sources, as a rule for `make`.
-    pub rule: PathBuf,
-    /// Where the rule's relative paths start.
+    /// Where the relative paths in the compiler's list of the sources start.
     pub folder: PathBuf,
     /// A hash of all else that went into the build.
     pub recipe: u64,
@@ -21,14 +20,9 @@ pub struct Stamp {
 impl Stamp {
     pub fn of_artifact(artifact: &Artifact, root: &Path) -> Option<Self> {
         let built: &Utf8PathBuf = artifact.executable.as_ref().or(metadata_of(artifact))?;
-        let stem: &str = match artifact.executable {
-            Some(_) => built.file_name()?.trim_end_matches(".exe"),
-            None => built.file_stem()?.strip_prefix("lib")?,
-        };
-        let rule: PathBuf = built.with_file_name(format!("{stem}.d")).into();
         // Cargo takes two copies of a package for one, if they share a target folder.
         let recipe: u64 = hash(&artifact.manifest_path);
-        Some(Self { built: built.into(), rule, folder: root.to_owned(), recipe })
+        Some(Self { built: built.into(), folder: root.to_owned(), recipe })
     }
 
     /// It is `None` if the file is missing, or was built with no stamp.
@@ -41,9 +35,12 @@ impl Stamp {
         self.built_at().map_or(Ok(()), |time| sources.keep((time, self.recipe), &self.path()))
     }
 
-    /// The files that the compiler read.
+    /// The files that the compiler read. It lists those of `NAME.exe` or `libNAME.rmeta` in `NAME.d`.
     pub fn sources(&self) -> Vec<PathBuf> {
-        sources_in(&self.rule, &self.folder)
+        let name: String = name_of(&self.built);
+        let library = name.strip_prefix("lib").and_then(|rest| rest.strip_suffix(".rmeta"));
+        let stem: &str = library.unwrap_or(name.trim_end_matches(".exe"));
+        sources_in(&self.built.with_file_name(format!("{stem}.d")), &self.folder)
     }
 
     fn path(&self) -> PathBuf {
