@@ -1,6 +1,6 @@
 //! The one way to start cargo, rustc and the other compilers.
 
-use crate::{progress, stamp::metadata_of};
+use crate::{progress, stamp::metadata_of, threads::joined};
 use cargo_metadata::{Artifact, diagnostic::Diagnostic};
 use std::env;
 use std::io::{self, BufRead, BufReader, PipeReader, Write};
@@ -92,17 +92,15 @@ fn run(command: &mut Command, on_stderr: impl Fn(&str) + Send) -> io::Result<Out
     let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
     command.stdin(Stdio::null()).stdout(stdout_end.try_clone()?).stderr(stderr_end.try_clone()?);
     let mut process = command.spawn()?;
-    let (mut printed, mut complained) = (Vec::new(), Vec::new());
-    let status = thread::scope(|scope| {
-        scope.spawn(|| printed = read_to_mark(stdout, |_| {}));
-        scope.spawn(|| complained = read_to_mark(stderr, on_stderr));
+    thread::scope(|scope| {
+        let stdout = scope.spawn(|| read_to_mark(stdout, |_| {}));
+        let stderr = scope.spawn(|| read_to_mark(stderr, on_stderr));
         let status = process.wait();
         for mut end in [stdout_end, stderr_end] {
             end.write_all(&[END_MARK, b"\n"].concat())?;
         }
-        status
-    })?;
-    Ok(Output { status, stdout: printed, stderr: complained })
+        Ok(Output { status: status?, stdout: joined(stdout.join()), stderr: joined(stderr.join()) })
+    })
 }
 
 fn read_to_mark(pipe: PipeReader, on_line: impl Fn(&str)) -> Vec<u8> {
