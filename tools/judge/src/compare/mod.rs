@@ -63,24 +63,26 @@ fn is_near(want: &str, got: &str, tolerance: Tolerance) -> bool {
 
 pub fn compare(answer: &str, output: &str, rules: Rules) -> CaseResult {
     let output: &str = &with_lf(output);
-    let Some(Mismatch { reason, places, words }) = mismatch(answer, output, rules) else {
+    let Some(Mismatch { places, words: [want, got] }) = mismatch(answer, output, rules) else {
         return CaseResult::default();
     };
+    let at: Position = if got.is_some() { places[1] } else { places[0] };
+    let word = if at.word > 1 { format!(", word {}", at.word) } else { String::new() };
+    let reason = format!("line {}{word}: {}", at.line, differ(want, got));
     let setting: Option<String> = hint::setting(answer, output, rules);
     CaseResult {
         diff: Some(diff::diff([answer, output], places, rules)),
         is_hint_general: setting.is_none(),
-        hint: setting.or_else(|| hint::several_answers(words?)),
+        hint: setting.or_else(|| hint::several_answers([want?, got?])),
         ..Fault::new(Verdict::WrongAnswer, reason).into()
     }
 }
 
 struct Mismatch<'a> {
-    reason: String,
     /// Where it is in the answer and in the output.
     places: [Position; 2],
-    /// What each text has there, unless one has ended.
-    words: Option<[&'a str; 2]>,
+    /// What each text has there, unless it has ended.
+    words: [Option<&'a str>; 2],
 }
 
 /// Lines, and words within a line, are counted from 1.
@@ -108,24 +110,11 @@ fn mismatch_in<'a>(
         let (want, got) = (expected.next(), found.next());
         // A text that has ended is shown at its last word.
         places = [want.map_or(places[0], |(at, _)| at), got.map_or(places[1], |(at, _)| at)];
-        let (at, reason) = match (want, got) {
+        match (want, got) {
             (None, None) => return None,
             (Some((_, want)), Some((_, got))) if same(want, got) => continue,
-            (Some((_, want)), Some((at, got))) => (at, differ(want, got)),
-            (Some((at, want)), None) => {
-                (at, format!("expected `{}`, found the end of the output", show(want)))
-            }
-            (None, Some((at, got))) => {
-                (at, format!("expected the end of the output, found `{}`", show(got)))
-            }
-        };
-        let word = if at.word > 1 { format!(", word {}", at.word) } else { String::new() };
-        let words: Option<[&str; 2]> = want.zip(got).map(|(want, got)| [want.1, got.1]);
-        return Some(Mismatch {
-            reason: format!("line {}{word}: {reason}", at.line),
-            places,
-            words,
-        });
+            _ => return Some(Mismatch { places, words: [want, got].map(|next| Some(next?.1)) }),
+        }
     }
 }
 
@@ -142,11 +131,14 @@ fn words(text: &str) -> impl Iterator<Item = (Position, &str)> {
 }
 
 /// Quotes two tokens. Long ones are quoted from where they part.
-fn differ(want: &str, got: &str) -> String {
+fn differ(want: Option<&str>, got: Option<&str>) -> String {
+    let long = want.zip(got).filter(|(want, got)| want.len().max(got.len()) > 40);
+    let Some((want, got)) = long else {
+        let quoted = |token: &str| format!("`{}`", show(token));
+        let [want, got] = [want, got].map(|t| t.map_or("the end of the output".into(), quoted));
+        return format!("expected {want}, found {got}");
+    };
     let shared = want.chars().zip(got.chars()).take_while(|(a, b)| a == b).count();
-    if want.len().max(got.len()) <= 40 {
-        return format!("expected `{}`, found `{}`", show(want), show(got));
-    }
     let rest = |token: &str| show(&token.chars().skip(shared).take(20).collect::<String>());
     let unit: &str = if want.contains(' ') { "line" } else { "word" };
     let (start, want, got) = (shared + 1, rest(want), rest(got));
