@@ -1,6 +1,6 @@
 //! Expected against found, near a mismatch.
 
-use super::{Position, Rules, lines, show};
+use super::{Position, Rules, lines, mismatch, show};
 
 const CONTEXT_LINES: usize = 2;
 
@@ -22,7 +22,7 @@ pub fn diff(texts: [&str; 2], places: [Position; 2], rules: Rules) -> (String, S
         shown.collect::<Vec<(&str, String)>>()
     });
     let row = |index: usize| match (expected.get(index), found.get(index)) {
-        (Some((want, _)), Some((got, shown))) if rules.same_line(want, got) => {
+        (Some((want, _)), Some((got, shown))) if mismatch(want, got, rules).is_none() => {
             format!("  {shown}\n")
         }
         (want, got) => {

@@ -30,14 +30,9 @@ impl Rules {
 
     /// Under `exact-lines` every space parts two words, so that one more makes an empty word.
     fn same_line(self, want: &str, got: &str) -> bool {
-        let split = |line| -> Vec<&str> {
-            match self.exact_lines {
-                true => str::trim_end(line).split(' ').collect(),
-                false => str::split_whitespace(line).collect(),
-            }
-        };
-        let (want, got) = (split(want), split(got));
-        want.len() == got.len() && want.iter().zip(got).all(|(want, got)| self.same(want, got))
+        let (want, got) = (want.split(' '), got.split(' '));
+        want.clone().count() == got.clone().count()
+            && want.zip(got).all(|(want, got)| self.same(want, got))
     }
 }
 
