@@ -1,7 +1,7 @@
 //! One case on one program, through all its runs: the solution, and then the answer or the roles that
 //! rule on it.
 
-use crate::compare::{Rules, compare};
+use crate::compare::compare;
 use crate::program::OUTPUT_LIMIT;
 use crate::roles::Run;
 use crate::transcript::Transcript;
@@ -99,8 +99,8 @@ impl Judge {
         } else if self.setup.has(Role::Checker) {
             self.ask_checker(run, output)
         } else {
-            let (output, rules) = (String::from_utf8_lossy(output), Rules::of(config));
-            run.answer.filter(|_| !config.several_answers).map(|want| compare(want, &output, rules))
+            let answer: Option<&str> = run.answer.filter(|_| !config.several_answers);
+            answer.map(|answer| compare(answer, &String::from_utf8_lossy(output), config))
         };
         result.then(ruled.unwrap_or(CaseResult { is_unchecked: true, ..CaseResult::default() }))
     }

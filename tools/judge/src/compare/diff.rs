@@ -1,11 +1,12 @@
 //! Expected against found, near a mismatch.
 
-use super::{Position, Rules, lines, mismatch, show};
+use super::{Position, lines, mismatch, show};
+use cf_project::Config;
 
 const CONTEXT_LINES: usize = 2;
 
 /// Sets each line near the mismatch against the line in the same place, never against a like one.
-pub fn diff(texts: [&str; 2], places: [Position; 2], rules: Rules) -> (String, String) {
+pub fn diff(texts: [&str; 2], places: [Position; 2], config: &Config) -> (String, String) {
     // The texts are lined up at the mismatch. One that ends just before it is lined up by its end.
     let [ends, at] = [texts.map(|text| lines(text).count()), places.map(|place| place.line)];
     let last: usize = at[0].max(at[1]);
@@ -22,7 +23,7 @@ pub fn diff(texts: [&str; 2], places: [Position; 2], rules: Rules) -> (String, S
         shown.collect::<Vec<(&str, String)>>()
     });
     let row = |index: usize| match (expected.get(index), found.get(index)) {
-        (Some((want, _)), Some((got, shown))) if mismatch(want, got, rules).is_none() => {
+        (Some((want, _)), Some((got, shown))) if mismatch(want, got, config).is_none() => {
             format!("  {shown}\n")
         }
         (want, got) => {

@@ -1,6 +1,7 @@
 //! What to try when the output is nearly the answer.
 
-use super::{Rules, mismatch};
+use super::mismatch;
+use cf_project::Config;
 use cf_project::Tolerance::{self, Within};
 
 const TOLERANCES: [f64; 5] = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
@@ -8,14 +9,15 @@ const TOLERANCES: [f64; 5] = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 const DECISIONS: [&str; 5] = ["yes", "no", "possible", "impossible", "-1"];
 
 /// The setting under which the output would pass, if there is one.
-pub fn setting(answer: &str, output: &str, rules: Rules) -> Option<String> {
-    let is_users: bool = matches!(rules.tolerance, Some(Within(_)));
+pub fn setting(answer: &str, output: &str, config: &Config) -> Option<String> {
+    let is_users: bool = matches!(config.tolerance, Some(Within(_)));
     for error in [None].into_iter().chain(TOLERANCES.map(Some).into_iter().filter(|_| !is_users)) {
-        let tolerance: Option<Tolerance> = error.map(Within).or(rules.tolerance);
-        for ignore_case in [rules.ignore_case, true] {
-            if mismatch(answer, output, Rules { tolerance, ignore_case, ..rules }).is_none() {
+        let tolerance: Option<Tolerance> = error.map(Within).or(config.tolerance);
+        for ignore_case in [config.ignore_case, true] {
+            let tried = Config { tolerance, ignore_case, ..config.clone() };
+            if mismatch(answer, output, &tried).is_none() {
                 let case =
-                    (ignore_case != rules.ignore_case).then(|| "`ignore-case = true`".into());
+                    (ignore_case != config.ignore_case).then(|| "`ignore-case = true`".into());
                 let error = error.map(|error| format!("`tolerance = {error:e}`"));
                 let lines: Vec<String> = case.into_iter().chain(error).collect();
                 return Some(format!("this passes with {} in problem.toml", lines.join(" and ")));

@@ -10,30 +10,17 @@ use cf_project::{Config, Fault, Tolerance, Verdict};
 /// An answer with fewer decimals is taken as exact, and not as rounded.
 const ROUNDED_DECIMALS: usize = 4;
 
-#[derive(Clone, Copy)]
-pub struct Rules {
-    tolerance: Option<Tolerance>,
-    ignore_case: bool,
-    exact_lines: bool,
+fn same(want: &str, got: &str, config: &Config) -> bool {
+    want == got
+        || (config.ignore_case && want.to_lowercase() == got.to_lowercase())
+        || config.tolerance.is_some_and(|tolerance| is_near(want, got, tolerance))
 }
 
-impl Rules {
-    pub fn of(&Config { tolerance, ignore_case, exact_lines, .. }: &Config) -> Self {
-        Self { tolerance, ignore_case, exact_lines }
-    }
-
-    fn same(self, want: &str, got: &str) -> bool {
-        want == got
-            || (self.ignore_case && want.to_lowercase() == got.to_lowercase())
-            || self.tolerance.is_some_and(|tolerance| is_near(want, got, tolerance))
-    }
-
-    /// Under `exact-lines` every space parts two words, so that one more makes an empty word.
-    fn same_line(self, want: &str, got: &str) -> bool {
-        let (want, got) = (want.split(' '), got.split(' '));
-        want.clone().count() == got.clone().count()
-            && want.zip(got).all(|(want, got)| self.same(want, got))
-    }
+/// Under `exact-lines` every space parts two words, so that one more makes an empty word.
+fn same_line(want: &str, got: &str, config: &Config) -> bool {
+    let (want, got) = (want.split(' '), got.split(' '));
+    want.clone().count() == got.clone().count()
+        && want.zip(got).all(|(want, got)| same(want, got, config))
 }
 
 /// Two whole numbers are never near, and a word with leading zeros is no number.
@@ -56,17 +43,17 @@ fn is_near(want: &str, got: &str, tolerance: Tolerance) -> bool {
         && !unsigned.into_iter().any(is_padded)
 }
 
-pub fn compare(answer: &str, output: &str, rules: Rules) -> CaseResult {
+pub fn compare(answer: &str, output: &str, config: &Config) -> CaseResult {
     let output: &str = &with_lf(output);
-    let Some(Mismatch { places, words: [want, got] }) = mismatch(answer, output, rules) else {
+    let Some(Mismatch { places, words: [want, got] }) = mismatch(answer, output, config) else {
         return CaseResult::default();
     };
     let at: Position = if got.is_some() { places[1] } else { places[0] };
     let word = if at.word > 1 { format!(", word {}", at.word) } else { String::new() };
     let reason = format!("line {}{word}: {}", at.line, differ(want, got));
-    let setting: Option<String> = hint::setting(answer, output, rules);
+    let setting: Option<String> = hint::setting(answer, output, config);
     CaseResult {
-        diff: Some(diff::diff([answer, output], places, rules)),
+        diff: Some(diff::diff([answer, output], places, config)),
         is_hint_general: setting.is_none(),
         hint: setting.or_else(|| hint::several_answers([want?, got?])),
         ..Fault::new(Verdict::WrongAnswer, reason).into()
@@ -87,18 +74,18 @@ struct Position {
     word: usize,
 }
 
-fn mismatch<'a>(answer: &'a str, output: &'a str, rules: Rules) -> Option<Mismatch<'a>> {
-    if rules.exact_lines {
-        mismatch_in(lines(answer), lines(output), |want, got| rules.same_line(want, got))
+fn mismatch<'a>(answer: &'a str, output: &'a str, config: &Config) -> Option<Mismatch<'a>> {
+    if config.exact_lines {
+        mismatch_in(lines(answer), lines(output), |want, got| same_line(want, got, config))
     } else {
-        mismatch_in(words(answer), words(output), |want, got| rules.same(want, got))
+        mismatch_in(words(answer), words(output), |want, got| same(want, got, config))
     }
 }
 
 fn mismatch_in<'a>(
     mut expected: impl Iterator<Item = (Position, &'a str)>,
     mut found: impl Iterator<Item = (Position, &'a str)>,
-    same: impl Fn(&str, &str) -> bool,
+    is_same: impl Fn(&str, &str) -> bool,
 ) -> Option<Mismatch<'a>> {
     let mut places: [Position; 2] = Default::default();
     loop {
@@ -107,7 +94,7 @@ fn mismatch_in<'a>(
         places = [want.map_or(places[0], |(at, _)| at), got.map_or(places[1], |(at, _)| at)];
         match (want, got) {
             (None, None) => return None,
-            (Some((_, want)), Some((_, got))) if same(want, got) => continue,
+            (Some((_, want)), Some((_, got))) if is_same(want, got) => continue,
             _ => return Some(Mismatch { places, words: [want, got].map(|next| Some(next?.1)) }),
         }
     }
@@ -146,20 +133,19 @@ fn show(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Rules, Tolerance, compare};
+    use super::{Config, Tolerance, compare};
 
-    const PLAIN: Rules = Rules { tolerance: None, ignore_case: false, exact_lines: false };
-
-    fn reason_by(rules: Rules, answer: &str, output: &str) -> Option<String> {
-        compare(answer, output, rules).fault.map(|fault| fault.reason)
+    fn reason_by(config: &Config, answer: &str, output: &str) -> Option<String> {
+        compare(answer, output, config).fault.map(|fault| fault.reason)
     }
 
     fn reason(answer: &str, output: &str, tolerance: Option<f64>) -> Option<String> {
-        reason_by(Rules { tolerance: tolerance.map(Tolerance::Within), ..PLAIN }, answer, output)
+        let config = Config { tolerance: tolerance.map(Tolerance::Within), ..Config::default() };
+        reason_by(&config, answer, output)
     }
 
     fn diff(answer: &str, output: &str) -> String {
-        compare(answer, output, PLAIN).diff.unwrap().1
+        compare(answer, output, &Config::default()).diff.unwrap().1
     }
 
     #[test]
@@ -179,8 +165,8 @@ mod tests {
 
     #[test]
     fn exact_lines_count_all_spacing_but_that_at_the_ends() {
-        let reason =
-            |output| reason_by(Rules { exact_lines: true, ..PLAIN }, " *\n\n* *\n", output);
+        let config = Config { exact_lines: true, ..Config::default() };
+        let reason = |output| reason_by(&config, " *\n\n* *\n", output);
         assert_eq!(reason(" * \r\n\t\r\n* *\r\n\r\n"), None);
         assert_eq!(reason("*\n\n* *").unwrap(), "line 1: expected ` *`, found `*`");
         assert_eq!(reason("\t*\n\n* *").unwrap(), "line 1: expected ` *`, found `\\t*`");
@@ -198,10 +184,11 @@ mod tests {
             ("YES 1", "YES 2", "type `m`"),
             ("1000000000", "1000000001", "type `m`"),
         ] {
-            let found = compare(answer, output, PLAIN).hint.unwrap();
+            let found = compare(answer, output, &Config::default()).hint.unwrap();
             assert!(found.contains(hint), "{found}");
         }
-        assert_eq!(reason_by(Rules { ignore_case: true, ..PLAIN }, "YES Да", "yes да"), None);
+        let config = Config { ignore_case: true, ..Config::default() };
+        assert_eq!(reason_by(&config, "YES Да", "yes да"), None);
     }
 
     #[test]

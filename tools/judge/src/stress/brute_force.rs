@@ -1,7 +1,7 @@
 //! Tries the brute force on a case whose answer is known. A wrong one would save false samples.
 
 use super::StressTest;
-use crate::compare::{Rules, compare};
+use crate::compare::compare;
 use crate::roles::Run;
 use crate::{CaseResult, Judge, Program, Role};
 use cf_project::text::with_lf;
@@ -25,7 +25,7 @@ impl Judge {
             Err(fault) => return fault.into(),
         };
         if !self.setup.has(Role::Checker) {
-            return compare(answer, &output, Rules::of(&self.setup.config));
+            return compare(answer, &output, &self.setup.config);
         }
         let run = Run { number: 1, program: &program, input: input.as_bytes(), answer: None };
         let mut check = |known: &str, output: &str| {
