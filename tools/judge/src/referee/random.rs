@@ -46,9 +46,8 @@ impl Random {
         let simplest = 0.clamp(low, high);
         let both_sides = (high - simplest).min(simplest - low);
         let offset = match choice {
-            _ if choice <= 2 * both_sides => {
-                (choice + 1) / 2 * if choice % 2 == 1 { 1 } else { -1 }
-            }
+            _ if choice <= 2 * both_sides && choice % 2 == 1 => (choice + 1) / 2,
+            _ if choice <= 2 * both_sides => -choice / 2,
             _ if high - simplest > both_sides => choice - both_sides,
             _ => both_sides - choice,
         };
