@@ -46,12 +46,9 @@ impl<'a> Cutter<'a> {
     fn node(&mut self, id: Id) {
         let node = &self.tree.nodes[id];
         let range = range_of(node.tokens);
-        let has_dead_children = node.children.iter().any(|&child| !self.live[child]);
-        match (&node.kind, node.tokens.last()) {
-            (
-                NodeKind::Module | NodeKind::Trait | NodeKind::Impl | NodeKind::Macro,
-                Some(braces),
-            ) if !node.children.is_empty() => {
+        let is_use: bool = matches!(node.kind, NodeKind::Use);
+        match node.tokens.last() {
+            Some(braces) if !is_use && !node.children.is_empty() => {
                 self.result.push_slice(self.source, range.start..braces.start + 1);
                 self.contents(id, &braces.children);
                 self.result.push_str(&format!("\n{}}}", self.indent_of(node)));
@@ -59,7 +56,7 @@ impl<'a> Cutter<'a> {
                     self.result.push_str(&format!(" // mod {}", node.name));
                 }
             }
-            (NodeKind::Use, _) if has_dead_children => {
+            _ if is_use && node.children.iter().any(|&child| !self.live[child]) => {
                 let keyword = node.tokens.iter().find(|token| token.text == "use");
                 let live = node.children.iter().filter(|&&child| self.live[child]);
                 let kept: Vec<Import> =
