@@ -150,10 +150,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
 /// The names that generics declare, and a few of those in their bounds.
 fn parameters<'a>(generics: &[Token<'a>]) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    walk(generics, &mut |list, index| {
-        let is_declared = !matches!(text_before(list, index), ":" | "::" | "+" | "=");
-        names.extend(is_declared.then(|| list[index].name()));
-    });
-    names
+    let declared =
+        find(generics, |list, index| !matches!(text_before(list, index), ":" | "::" | "+" | "="));
+    declared.into_iter().map(Token::name).collect()
 }
