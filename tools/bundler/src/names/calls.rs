@@ -94,9 +94,8 @@ impl<'a> Calls<'a> {
     }
 
     fn expand(&self, call: Call<'a>, caller: &Caller) -> Expansion<'a> {
-        let (mut expansion, mut pending) = (Expansion::default(), Vec::new());
-        let mut next = Some(call);
-        while let Some(Call { name, arguments, is_bare, prefix }) = next {
+        let (mut expansion, mut pending) = (Expansion::default(), vec![call]);
+        while let Some(Call { name, arguments, is_bare, prefix }) = pending.pop() {
             let is_helper: bool = is_bare && !expansion.macros.is_empty();
             expansion.arguments.push(arguments);
             // A variable that is called may hold any word that was passed on the way.
@@ -111,7 +110,6 @@ impl<'a> Calls<'a> {
                     }
                 }
             }
-            next = pending.pop();
         }
         expansion
     }
