@@ -229,12 +229,10 @@ impl<'a> Scanner<'a> {
 
     /// Takes each word that was passed for a macro, until that leads to no new one.
     fn follow_arguments(&mut self, context: ScanState<'_, 'a>) {
-        while self.calls_arguments {
-            let known: usize = self.followed.len();
+        let mut known: usize = 0;
+        while self.calls_arguments && known < self.followed.len() {
+            known = self.followed.len();
             self.found.passed_words().into_iter().for_each(|word| self.follow(word, &[], context));
-            if self.followed.len() == known {
-                break;
-            }
         }
     }
 }
