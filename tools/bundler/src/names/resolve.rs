@@ -98,19 +98,17 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn import(&self, id: Id, namespace: Namespace) -> Meaning {
-        let Node { kind: NodeKind::Import(import), module, owner, .. } = &self.tree.nodes[id]
-        else {
-            return Meaning::default();
-        };
+        let node: &Node = &self.tree.nodes[id];
+        let Some(import) = node.import() else { return Meaning::default() };
         if let Some(known) = self.followed.borrow().get(&(id, namespace)) {
             return known.clone();
         }
         self.followed.borrow_mut().insert((id, namespace), Meaning::default());
         let path = import.path();
-        let mut meaning = self.path(*module, &path, namespace);
+        let mut meaning = self.path(node.module, &path, namespace);
         // `use name;` passes a macro on, and is nothing in the other namespaces.
         meaning.is_foreign &=
-            !matches!(path[..], [name] if self.tree.macros.contains_key(&(*owner, name)));
+            !matches!(path[..], [name] if self.tree.macros.contains_key(&(node.owner, name)));
         self.followed.borrow_mut().insert((id, namespace), meaning.clone());
         meaning
     }
