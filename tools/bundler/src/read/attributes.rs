@@ -2,14 +2,15 @@
 //!
 //! The macros have the attributes' names, so the solution's own imports find them.
 
-use crate::syntax::Edit;
 use crate::syntax::tokens::{self, Kind, Token, range_of, spelled, text_at, text_before, walk};
+use crate::syntax::{Edit, Source};
 use std::ops::Range;
 
 pub const STAND_INS: &str = include_str!("stand_ins.rs");
 const NAMES: [&str; 2] = ["fastout", "derive_readable"];
 
-pub fn rewrite(tokens: &[Token]) -> Vec<Edit> {
+/// Comments each such attribute out, and wraps what it stood on.
+pub fn rewrite(source: &Source, tokens: &[Token]) -> Vec<Edit> {
     let mut names: Vec<(&str, &str)> = NAMES.iter().map(|&name| (name, name)).collect();
     walk(tokens, &mut |list, index| {
         if list[index].text == "as" && NAMES.contains(&text_before(list, index)) {
@@ -21,13 +22,16 @@ pub fn rewrite(tokens: &[Token]) -> Vec<Edit> {
     walk(tokens, &mut |list, index| {
         for attribute in Attribute::all_in(&list[index]) {
             let last_word = text_before(attribute.path, attribute.path.len());
-            match names.iter().find(|(alias, _)| *alias == last_word) {
-                Some((_, "fastout")) => edits.extend(fastout(&list[index..], &attribute)),
-                Some(_) if attribute.condition.is_empty() => {
-                    edits.extend(derive_readable(list, index, &attribute))
-                }
-                _ => {}
-            }
+            let wrap = match names.iter().find(|(alias, _)| *alias == last_word) {
+                Some((_, "fastout")) => fastout(&list[index..], &attribute),
+                Some(_) if !attribute.condition.is_empty() => None,
+                Some(_) => derive_readable(list, index, attribute.path),
+                None => None,
+            };
+            let Some(wrap) = wrap else { continue };
+            let comment: String = format!("/* {} */", &source.text()[attribute.range.clone()]);
+            edits.push(Edit::replace(attribute.range, comment));
+            edits.extend(wrap);
         }
     });
     edits
@@ -57,51 +61,40 @@ impl<'t, 'a> Attribute<'t, 'a> {
             _ => vec![Self { path: &token.children, condition: &[], range: token.range() }],
         }
     }
-
-    fn comment_out(&self) -> [Edit; 2] {
-        [Edit::insert(self.range.start, "/* "), Edit::insert(self.range.end, " */")]
-    }
 }
 
-/// Comments the attribute out and wraps the function's body.
-fn fastout(item: &[Token], attribute: &Attribute) -> Vec<Edit> {
+/// Wraps the function's body.
+fn fastout(item: &[Token], attribute: &Attribute) -> Option<Vec<Edit>> {
     // In a macro, the body may be a variable.
     let is_body = |&index: &usize| match item[index].kind {
         Kind::Variable => item.get(index + 1).is_none_or(|next| next.kind == Kind::Attribute),
         kind => kind == Kind::Braces,
     };
-    let Some(body) = (0..item.len()).find(is_body).map(|index| &item[index]) else {
-        return Vec::new();
-    };
+    let body: &Token = &item[(0..item.len()).find(is_body)?];
     let call = match attribute.condition {
         [] => format!(" {}! {{", spelled(attribute.path)),
         // The solution may import the attribute under that condition only.
         condition => format!(" ::proconio::fastout! {{ @if [cfg({})]", spelled(condition)),
     };
-    let wrap = if body.kind == Kind::Variable {
-        [Edit::insert(body.start, format!("{{{call} ")), Edit::insert(body.end(), " } }")]
+    if body.kind == Kind::Variable {
+        Some(vec![Edit::insert(body.start, format!("{{{call} ")), Edit::insert(body.end(), " } }")])
     } else {
         let inner = body.children.iter().rfind(|token| token.is_inner_attribute());
         let start = inner.map_or(body.start + 1, Token::end);
-        [Edit::insert(start, call), Edit::insert(body.end() - 1, "} ")]
-    };
-    attribute.comment_out().into_iter().chain(wrap).collect()
+        Some(vec![Edit::insert(start, call), Edit::insert(body.end() - 1, "} ")])
+    }
 }
 
-/// Comments the attribute out and wraps the struct.
-fn derive_readable(tokens: &[Token], index: usize, attribute: &Attribute) -> Vec<Edit> {
+/// Wraps the struct.
+fn derive_readable(tokens: &[Token], index: usize, path: &[Token]) -> Option<Vec<Edit>> {
     let item = &tokens[index..];
-    let Some(end) = item.iter().position(|token| token.kind == Kind::Braces || token.text == ";")
-    else {
-        return Vec::new();
-    };
-    let (start, path) = (tokens[tokens::item_start(tokens, index)].start, spelled(attribute.path));
+    let end = item.iter().position(|token| token.kind == Kind::Braces || token.text == ";")?;
+    let (start, path) = (tokens[tokens::item_start(tokens, index)].start, spelled(path));
     let mut edits =
         vec![Edit::insert(start, format!("{path}! {{ ")), Edit::insert(item[end].end(), " }")];
     // A macro can match a `where` clause only in brackets.
     if let Some(clause) = item[..end].iter().find(|token| token.text == "where") {
         edits.extend([Edit::insert(clause.end(), " ["), Edit::insert(item[end - 1].end(), " ]")]);
     }
-    edits.extend(attribute.comment_out());
-    edits
+    Some(edits)
 }

@@ -89,7 +89,7 @@ fn adapt(assembly: &mut Assembly) -> Result<()> {
         };
         edits.extend(tidy::require_cargos_variables(assembly.source(id), tokens));
         if has_stand_ins {
-            edits.extend(attributes::rewrite(tokens));
+            edits.extend(attributes::rewrite(assembly.source(id), tokens));
         }
         all.push((id, edits));
     }
