@@ -17,7 +17,7 @@ impl<'t, 'a> Item<'t, 'a> {
         self.name_token().map_or("", Token::name)
     }
 
-    pub fn name_token(&self) -> Option<&'t Token<'a>> {
+    fn name_token(&self) -> Option<&'t Token<'a>> {
         self.after_keyword.iter().find(|token| !matches!(token.text, "!" | "mut"))
     }
 
@@ -28,13 +28,14 @@ impl<'t, 'a> Item<'t, 'a> {
 
     /// Whether it is an item at all. A function's body also has statements.
     pub fn is_declaration(&self) -> bool {
+        let name: Option<&Token> = self.name_token();
         match self.keyword {
             "struct" | "enum" | "trait" | "mod" | "use" | "extern" | "impl" | "macro_rules" => true,
-            "fn" | "union" => self
-                .name_token()
-                .is_some_and(|name| matches!(name.kind, Kind::Word | Kind::Variable)),
+            "fn" | "union" => {
+                name.is_some_and(|name| matches!(name.kind, Kind::Word | Kind::Variable))
+            }
             "const" | "static" | "type" => {
-                self.name_token().is_some_and(|name| !name.is_group())
+                name.is_some_and(|name| !name.is_group())
                     && self.tokens.last().is_some_and(|last| last.text == ";")
             }
             _ => false,

@@ -110,16 +110,13 @@ pub fn find<'t, 'a>(
 }
 
 /// Where the item with its keyword at `index` starts, counting its attributes and visibility.
-pub fn item_start(tokens: &[Token], mut index: usize) -> usize {
-    while let Some(before) = index.checked_sub(1).map(|before| &tokens[before]) {
-        let restriction = before.kind == Kind::Parens && text_before(tokens, index - 1) == "pub";
-        let attribute = before.kind == Kind::Attribute && !before.is_inner_attribute();
-        if !(restriction || attribute || before.text == "pub" || before.text.starts_with("///")) {
-            break;
-        }
-        index -= 1;
-    }
-    index
+pub fn item_start(tokens: &[Token], index: usize) -> usize {
+    let belongs = |&at: &usize| match tokens[at].kind {
+        Kind::Parens => text_before(tokens, at) == "pub",
+        Kind::Attribute => !tokens[at].is_inner_attribute(),
+        _ => tokens[at].text == "pub" || tokens[at].text.starts_with("///"),
+    };
+    (0..index).rev().take_while(belongs).last().unwrap_or(index)
 }
 
 /// The attributes called `name` on the item with its keyword at `index`.
