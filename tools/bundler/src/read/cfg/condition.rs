@@ -19,14 +19,11 @@ pub fn evaluate(predicate: &[Token], features: &BTreeSet<String>, source: &Sourc
         ("feature", [_, _, name]) if name.kind == Kind::Literal => {
             Settled(name.string_value().is_some_and(|name| features.contains(&name)))
         }
-        ("not", [_, inner]) => {
-            let inner = comma_separated(&inner.children).next().unwrap_or_default();
-            match evaluate(inner, features, source) {
-                Settled(value) => Settled(!value),
-                Open(text) if text.contains('$') => unchanged(),
-                Open(text) => Open(format!("not({text})")),
-            }
-        }
+        ("not", [_, inner]) => match evaluate(&inner.children, features, source) {
+            Settled(value) => Settled(!value),
+            Open(text) if text.contains('$') => unchanged(),
+            Open(text) => Open(format!("not({text})")),
+        },
         (operator @ ("all" | "any"), [_, list]) => {
             let (deciding, mut open) = (operator == "any", Vec::new());
             for part in comma_separated(&list.children) {
