@@ -110,18 +110,13 @@ fn ask(
 fn sites(assembly: &Assembly, is_wanted: fn(&Crate) -> bool) -> Result<Vec<DropSite>> {
     let mut sites: Vec<DropSite> = Vec::new();
     for (&id, tokens) in assembly.lex()?.iter().filter(|(id, _)| is_wanted(assembly.krate(**id))) {
-        find_sites(id, assembly.source(id).text(), tokens, Parent::Block, &mut sites);
+        sites.extend(sites_in(id, assembly.source(id).text(), tokens, Parent::Block));
     }
     Ok(sites)
 }
 
-fn find_sites(
-    id: CrateId,
-    text: &str,
-    tokens: &[Token],
-    within: Parent,
-    sites: &mut Vec<DropSite>,
-) {
+fn sites_in(id: CrateId, text: &str, tokens: &[Token], within: Parent) -> Vec<DropSite> {
+    let mut sites: Vec<DropSite> = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         let is_operand = || is_operand(tokens, index, within == Parent::Block);
         let site = DropSite { place: (id, token.start), scrutinee: None, as_match: Vec::new() };
@@ -153,8 +148,9 @@ fn find_sites(
             Kind::Braces => Parent::Block,
             _ => Parent::List,
         };
-        find_sites(id, text, &token.children, inner, sites);
+        sites.extend(sites_in(id, text, &token.children, inner));
     }
+    sites
 }
 
 /// The pattern, the scrutinee, the block and the `else` of the `if let` that `tokens` begin with.
