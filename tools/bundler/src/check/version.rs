@@ -19,7 +19,7 @@ pub fn objections(bundle: &Bundle, tokens: &[Token], folder: &Path) -> Option<Ve
     }
     let judges: String = format!("{} has Rust {version}", bundle.compiler.site.name);
     let by_toolchain = || {
-        let mut rustc: Command = rustc_of(&installed(version, wanted)?);
+        let mut rustc: Command = installed(version, wanted)?;
         let diagnosis = bundle.ask(rustc.arg("--emit=metadata"), bundle.text(), folder).ok()?;
         let objection = |e| bundle.at(e, format!("{judges}, which says: {}", e.message));
         Some(diagnosis.errors().map(objection).collect())
@@ -74,15 +74,14 @@ fn new_syntax(list: &[Token]) -> Vec<(usize, &'static str, u32)> {
     found
 }
 
-/// The name of rustup's toolchain of a version. One such as `stable` does not tell its version.
-fn installed(version: &str, minor: u32) -> Option<String> {
+/// The rustc of rustup's toolchain of a version. A name such as `stable` does not tell its version.
+fn installed(version: &str, minor: u32) -> Option<Command> {
     let list: String = printed_by(Command::new("rustup").args(["toolchain", "list"]))?;
     let names = list.lines().filter_map(|line| line.split(' ').next());
     let others = ["1.", "nightly", "beta"];
-    names
-        .filter(|name| name.starts_with(version) || !others.iter().any(|s| name.starts_with(s)))
-        .find(|name| minor_of_rustc(rustc_of(name)) == Some(minor))
-        .map(str::to_owned)
+    let may_fit =
+        |name: &&str| name.starts_with(version) || !others.iter().any(|s| name.starts_with(s));
+    names.filter(may_fit).find(|name| minor_of_rustc(rustc_of(name)) == Some(minor)).map(rustc_of)
 }
 
 /// Unlike `rustc +NAME`, this never downloads a toolchain.
