@@ -20,9 +20,9 @@ type Suggestion = Vec<(CrateId, Range<usize>, String)>;
 
 pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     let goal: u16 = compiler.edition.year();
-    for older in [2018, 2021] {
-        let has_older_code = assembly.ids().any(|id| assembly.krate(id).year() <= older);
-        for _ in (0..MAX_ROUNDS).filter(|_| has_older_code && older < goal) {
+    let oldest: u16 = assembly.ids().map(|id| assembly.krate(id).year()).min().unwrap_or(goal);
+    for older in [2018, 2021].into_iter().filter(|older| (oldest..goal).contains(older)) {
+        for _ in 0..MAX_ROUNDS {
             let suggestions: Vec<Suggestion> = advice(assembly, compiler, older)?;
             if apply(assembly, suggestions) {
                 break;
@@ -32,8 +32,7 @@ pub fn upgrade(assembly: &mut Assembly, compiler: &Compiler) -> Result<()> {
     if goal < 2024 {
         return Ok(());
     }
-    let is_older = |id: CrateId| assembly.krate(id).year() < goal;
-    if assembly.ids().any(is_older) && !assembly.ids().all(is_older) {
+    if oldest < goal && assembly.ids().any(|id| assembly.krate(id).year() >= goal) {
         mend_patterns(assembly, compiler)?;
     }
     let mut rewrites = Suggestion::new();
