@@ -43,8 +43,8 @@ impl Options {
 
     /// Whether the judge is to supply a crate. The user's own crates are bundled as far as they go.
     pub(crate) fn leaves(&self, id: CrateId, crates: &Crates) -> bool {
-        let (krate, is_refused) =
-            (&crates.all[&id], |other: &CrateId| crates.all[other].refusal().is_some());
+        let krate: &Crate = &crates.all[&id];
+        let is_refused = |other: &CrateId| crates.all[other].refusal().is_some();
         let is_beyond_us =
             || !krate.is_users() && crates.closure(id, |_| true).iter().any(is_refused);
         self.excludes(krate)

@@ -11,7 +11,6 @@ use crate::crates::CrateId;
 use crate::names::Calls;
 use crate::rustc::Compiler;
 use crate::shrink::Pruned;
-use crate::syntax::tokens::Token;
 use crate::syntax::{Source, head_length, imports, items, macros};
 use anyhow::Result;
 use cf_project::Edition;
@@ -133,9 +132,8 @@ pub fn emit(pruned: Pruned, solution: &Path, options: &Options) -> Result<Bundle
         bundle.source.push_str(&format!("// Submit this as Rust {}.\n", bundle.edition()));
     }
     let solution: &Source = assembly.source(CrateId::Solution);
-    let tokens: &[Token] = &lexed[&CrateId::Solution];
     let comes_last: bool = would_leak_macros(assembly, &lexed);
-    let head: usize = if comes_last { head_length(tokens) } else { 0 };
+    let head: usize = if comes_last { head_length(&lexed[&CrateId::Solution]) } else { 0 };
     if comes_last {
         bundle.source.push_slice(solution, 0..head);
         bundle.add_libraries(assembly, "The solution comes after it.")?;

@@ -62,8 +62,8 @@ impl Compiler {
     /// Fails if the solution does not parse. Under a `cfg` that is off, rustc looks no further.
     pub fn check_syntax(&self, assembly: &Assembly) -> Result<()> {
         const OFF: &str = "#![cfg(any())]";
-        let (source, year) =
-            (assembly.source(CrateId::Solution), assembly.krate(CrateId::Solution).year());
+        let source = assembly.source(CrateId::Solution);
+        let year: u16 = assembly.krate(CrateId::Solution).year();
         let text = format!("{OFF}{}", source.text());
         let diagnosis = self.examine(FILE_NAME, &text, year, &["--crate-type=lib"])?;
         let Some((error, span)) = diagnosis.first_error() else { return Ok(()) };
