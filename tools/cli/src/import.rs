@@ -23,16 +23,9 @@ pub fn receive(
     naming: Naming,
     on_created: impl FnOnce(&str),
 ) -> Option<String> {
-    let task: CompanionTask = match delivery.task {
-        Ok(task) => task,
-        Err(refusal) => {
-            display::tell(format!("refused a request: {}", refusal.1));
-            delivery.connection.reject(refusal);
-            return None;
-        }
-    };
-    let title = clip(&names::one_line(&task.name));
-    let imported = import(task, naming).with_context(|| format!("cannot import \"{title}\""));
+    let title = clip(&names::one_line(&delivery.task.name));
+    let imported =
+        import(&delivery.task, naming).with_context(|| format!("cannot import \"{title}\""));
     let (status, reply): (&str, String) = match imported.as_deref().map(on_created) {
         Ok(()) => ("200 OK", "imported".to_owned()),
         Err(error) => ("409 Conflict", format!("{error:#}")),
@@ -42,7 +35,7 @@ pub fn receive(
     imported.inspect_err(display::error).ok()
 }
 
-fn import(task: CompanionTask, naming: Naming) -> Result<String> {
+fn import(task: &CompanionTask, naming: Naming) -> Result<String> {
     // Read anew, to see the problems that came before.
     let project = Project::find(Path::new("."))?;
     let mut config: Config = task.config();

@@ -70,25 +70,22 @@ fn listen(port: Option<u16>) -> Result<Status> {
     let mut status = Status::Success;
     // The size of each batch, and the problems of it that have come. A repeat counts once.
     let mut batches: HashMap<String, (u64, HashSet<[String; 2]>)> = HashMap::new();
-    loop {
-        let missing = batches.values().map(|(size, seen)| size.saturating_sub(seen.len() as u64));
-        let missing: Option<u64> = missing.reduce(u64::saturating_add);
-        if missing == Some(0) {
-            return Ok(status);
-        }
-        let patience: Duration = missing.map_or(Duration::MAX, |_| BATCH_PATIENCE);
-        let Ok(delivery) = deliveries.recv_timeout(patience) else {
-            let missing = display::count(missing.unwrap_or_default(), "problem");
-            bail!("{missing} of the contest never arrived");
-        };
-        let is_task: bool = delivery.task.is_ok();
-        if let Ok(task) = &delivery.task {
-            let batch = batches.entry(task.batch.id.clone());
-            let (_, seen) = batch.or_insert((task.batch.size, HashSet::new()));
-            seen.insert([task.name.clone(), task.url.clone()]);
-        }
-        if import::receive(delivery, Naming::Title, |_| {}).is_none() && is_task {
+    let mut missing: u64 = 0;
+    let mut patience = Duration::MAX;
+    while let Ok(delivery) = deliveries.recv_timeout(patience) {
+        let task = &delivery.task;
+        let batch = batches.entry(task.batch.id.clone());
+        let (_, seen) = batch.or_insert((task.batch.size, HashSet::new()));
+        seen.insert([task.name.clone(), task.url.clone()]);
+        if import::receive(delivery, Naming::Title, |_| {}).is_none() {
             status = Status::Unusable;
         }
+        let late = batches.values().map(|(size, seen)| size.saturating_sub(seen.len() as u64));
+        missing = late.fold(0, u64::saturating_add);
+        if missing == 0 {
+            return Ok(status);
+        }
+        patience = BATCH_PATIENCE;
     }
+    bail!("{} of the contest never arrived", display::count(missing, "problem"))
 }

@@ -5,7 +5,7 @@ mod task;
 
 pub use task::CompanionTask;
 
-use crate::display::say;
+use crate::display::{say, tell};
 use anyhow::{Context, Result};
 use cf_project::text::clip;
 use http::{BAD_REQUEST, Connection, HttpRequest, Listener, Refusal, refuse};
@@ -17,7 +17,7 @@ const MAX_BODY_BYTES: u128 = 16 << 20;
 
 /// A request whose sender waits for the reply.
 pub struct Delivery {
-    pub task: Result<CompanionTask, Refusal>,
+    pub task: CompanionTask,
     pub connection: Connection,
 }
 
@@ -26,8 +26,12 @@ pub fn listen(
     port: Option<u16>,
     deliver: impl Fn(Delivery) + Clone + Send + 'static,
 ) -> Result<Listener> {
-    let serve = move |mut connection: Connection| {
-        deliver(Delivery { task: read_task(&mut connection), connection });
+    let serve = move |mut connection: Connection| match read_task(&mut connection) {
+        Ok(task) => deliver(Delivery { task, connection }),
+        Err(refusal) => {
+            tell(format!("refused a request: {}", refusal.1));
+            connection.reject(refusal);
+        }
     };
     let bind = |port: u16| Listener::bind(port, serve.clone());
     let listener: Listener = match port {
