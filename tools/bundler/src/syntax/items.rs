@@ -70,15 +70,11 @@ impl<'t, 'a> Item<'t, 'a> {
 
 /// How many bytes the inner attributes and docs take that a file starts with.
 pub fn head_length(file: &[Token]) -> usize {
-    file.iter().take_while(is_inner).last().map_or(0, Token::end)
-}
-
-fn is_inner(token: &&Token) -> bool {
-    token.is_inner_attribute() || token.text.starts_with("//!") || token.text.starts_with("/*!")
+    file.iter().take_while(|token| token.is_inner()).last().map_or(0, Token::end)
 }
 
 pub fn items<'t, 'a>(body: &'t [Token<'a>]) -> impl Iterator<Item = Item<'t, 'a>> {
-    let mut rest = &body[body.iter().take_while(is_inner).count()..];
+    let mut rest = &body[body.iter().take_while(|token| token.is_inner()).count()..];
     std::iter::from_fn(move || {
         let keyword = (0..rest.len()).find(|&index| !is_prefix(rest, index))?;
         let holds_expression = matches!(rest[keyword].text, "use" | "const" | "static" | "type");

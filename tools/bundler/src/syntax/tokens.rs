@@ -52,6 +52,11 @@ impl<'a> Token<'a> {
         self.kind == Kind::Attribute && self.text.starts_with("#!")
     }
 
+    /// Whether it is an attribute or a doc for what holds it.
+    pub fn is_inner(&self) -> bool {
+        self.is_inner_attribute() || self.text.starts_with("//!") || self.text.starts_with("/*!")
+    }
+
     /// What the parentheses of an attribute such as `#[cfg(..)]` hold.
     pub fn arguments(&self) -> &[Token<'a>] {
         self.children.get(1).map_or(&[], |parens| &parens.children)
@@ -113,8 +118,8 @@ pub fn find<'t, 'a>(
 pub fn item_start(tokens: &[Token], index: usize) -> usize {
     let belongs = |&at: &usize| match tokens[at].kind {
         Kind::Parens => text_before(tokens, at) == "pub",
-        Kind::Attribute => !tokens[at].is_inner_attribute(),
-        _ => tokens[at].text == "pub" || tokens[at].text.starts_with("///"),
+        Kind::Attribute | Kind::Doc => !tokens[at].is_inner(),
+        _ => tokens[at].text == "pub",
     };
     (0..index).rev().take_while(belongs).last().unwrap_or(index)
 }
