@@ -5,7 +5,7 @@
 
 use crate::crates::{Crate, CrateId, Root};
 use crate::rustc::FILE_NAME;
-use crate::syntax::Origin;
+use crate::syntax::{Origin, offsets_in};
 use crate::{Bundle, Crates};
 use anyhow::Result;
 use cargo_metadata::Artifact;
@@ -49,11 +49,9 @@ pub fn objections(bundle: &Bundle, crates: &Crates, folder: &Path) -> Result<Vec
         take_mir(folder, &mut tested, &as_written);
     }
     bundle.ask(&mut for_mir(folder), bundle.text(), folder)?;
+    let offset_at = offsets_in(bundle.text());
     take_mir(folder, &mut pasted, &|file, line, column| {
-        let before = bundle.text().split_inclusive('\n').take(line - 1);
-        let start: usize = before.map(str::len).sum();
-        let offset: usize = start + bundle.text()[start..].char_indices().nth(column - 1)?.0;
-        bundle.source.origin(offset).filter(|_| file == FILE_NAME).cloned()
+        bundle.source.origin(offset_at(line, column)?).filter(|_| file == FILE_NAME).cloned()
     });
 
     let mut objections: Vec<String> = Vec::new();

@@ -8,7 +8,7 @@ use crate::assembly::Place;
 use crate::crates::CrateId;
 use crate::names::{Id, Node, NodeKind, ROOT, Tree};
 use crate::rustc::{Changes, Compiler, Question};
-use crate::syntax::tokens::range_of;
+use crate::syntax::{offsets_in, tokens::range_of};
 use anyhow::Result;
 use std::collections::BTreeSet;
 
@@ -53,14 +53,12 @@ pub fn ask(tree: &Tree, compiler: &Compiler, conditions: &Conditions) -> Result<
     let lints = ["--emit=metadata", "--force-warn=deprecated"];
     let answers =
         conditions.under_each(|flags| question.run(compiler, &[&lints, flags].concat()))?;
-    let lines: Vec<&str> = question.text.split_inclusive('\n').collect();
+    let offset_at = offsets_in(&question.text);
     // Each warning starts with `file:line:column:`.
     let place_of = |warning: &str| -> Option<Place> {
         let mut numbers = warning.strip_prefix(&question.file_name)?.split(':').skip(1);
-        let mut next = || numbers.next()?.parse::<usize>().ok()?.checked_sub(1);
-        let (line, column) = (lines.get(next()?)?, next()?);
-        let start: usize = line.as_ptr().addr() - question.text.as_ptr().addr();
-        question.place(start + line.char_indices().nth(column)?.0)
+        let mut next = || numbers.next()?.parse::<usize>().ok();
+        question.place(offset_at(next()?, next()?)?)
     };
     for answer in answers {
         let Some((warnings, _)) = answer else { return Ok(None) };

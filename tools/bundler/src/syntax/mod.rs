@@ -12,4 +12,4 @@ pub use imports::Import;
 pub use items::{Item, head_length, items};
 pub use lexer::lex;
 pub use macros::Definition;
-pub use source::{Edit, Origin, Source, unused_name};
+pub use source::{Edit, Origin, Source, offsets_in, unused_name};

@@ -45,9 +45,8 @@ impl Edit {
 impl Source {
     pub fn of_file(path: &Path, text: String) -> Self {
         let file: Arc<Path> = path.into();
-        let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end + 1));
-        let marks =
-            starts.zip(1..).map(|(start, line)| (start, Origin { file: file.clone(), line }));
+        let lines = line_starts(&text).zip(1..);
+        let marks = lines.map(|(start, line)| (start, Origin { file: file.clone(), line }));
         Self { marks: marks.collect(), text }
     }
 
@@ -144,6 +143,19 @@ impl Source {
     pub fn removal(&self, range: Range<usize>) -> Edit {
         Edit::replace(range.start..self.text.len() - self.text[range.end..].trim_start().len(), "")
     }
+}
+
+/// Turns a line and a column of a text, counted from 1 as rustc does, into an offset.
+pub fn offsets_in(text: &str) -> impl Fn(usize, usize) -> Option<usize> {
+    let starts: Vec<usize> = line_starts(text).collect();
+    move |line, column| {
+        let start: usize = *starts.get(line.checked_sub(1)?)?;
+        Some(start + text[start..].char_indices().nth(column.checked_sub(1)?)?.0)
+    }
+}
+
+fn line_starts(text: &str) -> impl Iterator<Item = usize> {
+    std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end + 1))
 }
 
 /// `wish`, with as many `_` after it as it takes to be free.
