@@ -4,9 +4,9 @@ use crate::snapshot::hash;
 use crate::stamp::Stamp;
 use crate::text::clip;
 use crate::{DEFAULT_STACK_BYTES, Fault, Profile, Project, Ruling, Snapshot, Verdict};
-use crate::{files_named_in, platform, scratch, toolchain};
+use crate::{files_named_in, path_of, platform, scratch, toolchain};
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::{Artifact, DependencyKind};
+use cargo_metadata::{Artifact, Dependency, DependencyKind};
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -93,14 +93,7 @@ impl Project {
         let mut arguments: BTreeSet<String> = BTreeSet::new();
         for library in libraries.iter().filter(|library| !library.target.is_custom_build()) {
             let is_own: bool = library.package_id == self.package.id;
-            let declared = self.package.dependencies.iter().find(|dependency| {
-                let id: &str = &library.package_id.repr;
-                let version = id.rsplit(['@', '#']).next().and_then(|text| text.parse().ok());
-                let is_by_path = dependency.path.as_deref() == library.manifest_path.parent();
-                let is_by_name = id.contains(&format!("#{}@", dependency.name))
-                    && version.is_some_and(|version| dependency.req.matches(&version));
-                dependency.kind == DependencyKind::Normal && (is_by_path || is_by_name)
-            });
+            let declared = self.package.dependencies.iter().find(|it| leads_to(it, library));
             let name = declared.and_then(|d| d.rename.as_ref()).unwrap_or(&library.target.name);
             let name: Option<String> =
                 (is_own || declared.is_some()).then(|| name.replace('-', "_"));
@@ -120,6 +113,19 @@ impl Project {
         let times = files.filter_map(|file| file.metadata().ok()?.modified().ok());
         BuildCommand { command, advice: "install Rust", library_times: times.collect() }
     }
+}
+
+/// A package's id ends in `#name@version`, or in `#version` if its URL ends in the name.
+fn leads_to(dependency: &Dependency, library: &Artifact) -> bool {
+    let (url, end) = library.package_id.repr.rsplit_once('#').unwrap_or_default();
+    let (name, version) = end.split_once('@').unwrap_or((path_of(url).pop().unwrap_or(""), end));
+    let has_version: bool = dependency.req.comparators.is_empty()
+        || version.parse().is_ok_and(|version| dependency.req.matches(&version));
+    let is_meant: bool = match &dependency.path {
+        Some(folder) => library.manifest_path.parent() == Some(folder),
+        None => name == dependency.name && has_version,
+    };
+    dependency.kind == DependencyKind::Normal && is_meant
 }
 
 struct BuildCommand {

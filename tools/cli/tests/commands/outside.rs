@@ -141,6 +141,31 @@ fn a_profile_that_aborts_on_a_panic_does_not_break_a_rust_program() {
 }
 
 #[test]
+#[ignore = "needs git"]
+fn a_rust_program_uses_a_crate_from_a_repository_of_its_own_name() {
+    let project = Scratch::new("fetching");
+    let manifest = "[package]\nname = 'fetched'\nversion = '0.1.0-alpha'\nedition = '2021'";
+    project.write("fetched/Cargo.toml", manifest);
+    project.write("fetched/src/lib.rs", "pub fn fine() { eprintln!(\"fine\") }");
+    let repository = project.root.join("fetched");
+    for step in ["init", "add .", "-c user.name=a -c user.email=a@a.test commit -m a"] {
+        let mut git = std::process::Command::new("git");
+        assert!(
+            git.current_dir(&repository).args(step.split(' ')).output().unwrap().status.success()
+        );
+    }
+    let url = format!("file:///{}", repository.to_str().unwrap().trim_start_matches('/'));
+    let package = "[package]\nname = 'fetching'\nedition = '2021'\n[workspace]";
+    project.write("Cargo.toml", &format!("{package}\n[dependencies]\nfetched.git = {url:?}"));
+    project.add("by-git", "fn main() {}");
+    project.write("samples/by-git/problem.toml", "checker = 'check.rs'");
+    project.write("samples/by-git/check.rs", "fn main() { fetched::fine() }");
+    let mut judge = project.command("judge by-git");
+    let ran = judge.env("CARGO_HOME", project.root.join("home")).output().unwrap();
+    crate::scratch::Ran::from(ran).expect(0, &["fine", "1 AC"]);
+}
+
+#[test]
 fn endless_queries_to_a_slow_interactor_are_the_solutions_fault() {
     let project = Scratch::new("lagging");
     let interactor = "fn main() {
