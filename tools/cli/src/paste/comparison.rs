@@ -101,7 +101,9 @@ impl Comparison<'_> {
     fn cause(&self, run: &SampleRun, pasted: &CaseResult, judge: &mut Judge) -> Cause {
         let (case, tested) = (&run.case, &run.result);
         if [pasted.verdict(), tested.verdict()].contains(&Verdict::TimeLimit) {
-            return Cause::Judge("the cargo build keeps to the time limit".to_owned());
+            let verb: &str =
+                if pasted.verdict() == Verdict::TimeLimit { "keeps to" } else { "exceeds" };
+            return Cause::Judge(format!("the cargo build {verb} the time limit"));
         } else if varies(case, tested, &mut self.setup.judge(), judge) {
             return Cause::Chance;
         }

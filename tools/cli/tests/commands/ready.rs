@@ -178,6 +178,17 @@ fn nothing_overrides_a_paste_that_is_another_program() {
 }
 
 #[test]
+fn the_build_that_is_over_the_time_limit_is_named() {
+    let project = Scratch::new("overtime");
+    let endless_if = |condition| format!("fn main() {{ while cfg!({condition}) {{}} }}");
+    let (limit, slow_paste) = ("time-limit-ms = 300", endless_if("ONLINE_JUDGE"));
+    project.bundle_new("slow-tested", &endless_if("not(ONLINE_JUDGE)"), limit);
+    project.run("bundle slow-tested --force").expect(0, &["WA on 1.in: the cargo build exceeds"]);
+    project.bundle_new("slow-pasted", &slow_paste, limit);
+    project.run("bundle slow-pasted --force").expect(0, &["TLE on 1.in: the cargo build keeps to"]);
+}
+
+#[test]
 fn a_referee_that_does_not_compile_hides_no_failed_sample() {
     let project = Scratch::new("half-written");
     for name in ["wrong-anyway", "right-anyway", "other-answer", "crash-anyway"] {
