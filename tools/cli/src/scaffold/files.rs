@@ -43,7 +43,9 @@ pub fn append(path: &Path, paragraph: &str) -> Result<()> {
         let old = fs::read_to_string(path)?;
         let added: String = paragraph_after(&old, paragraph);
         let mut file = File::options().append(true).open(path)?;
-        file.write_all(added.as_bytes()).inspect_err(|_| _ = file.set_len(old.len() as u64))
+        // Windows does not let a file that is open for appending be cut.
+        let undo = || File::options().write(true).open(path)?.set_len(old.len() as u64);
+        file.write_all(added.as_bytes()).inspect_err(|_| _ = undo())
     };
     write().with_context(|| format!("cannot add to {}", path.display()))
 }
