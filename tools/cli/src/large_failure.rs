@@ -16,7 +16,13 @@ pub fn reason(project: &Project, problem: &Problem) -> Option<String> {
     is_fresh.then_some(reason)
 }
 
-/// It is not in the work folder, which projects share if they have one `CARGO_TARGET_DIR`.
+/// The folder and the stem of the case's files, beside which the failure is kept. It is not the work
+/// folder, which projects share if they have one `CARGO_TARGET_DIR`.
+pub fn place(project: &Project, name: &str) -> (PathBuf, String) {
+    (project.root.join("target").join("stress"), format!("{name}-large"))
+}
+
 fn path(project: &Project, problem: &Problem) -> PathBuf {
-    project.root.join("target").join("large-failures").join(&problem.name)
+    let (folder, stem) = place(project, &problem.name);
+    folder.join(format!("{stem}.failure"))
 }

@@ -17,14 +17,17 @@ pub fn run(options: &Options) -> Result<Status> {
     if status != Status::Success {
         return Ok(status);
     }
-    // A round removes the pastes in its own folder, so this one is kept beside that.
-    let folder: PathBuf = project.pastes_folder().with_file_name("submissions");
-    let path: PathBuf =
-        folder.join(Path::new(name).with_extension("rs").file_name().unwrap_or_default());
+    let file: PathBuf = Path::new(name).with_extension("rs");
+    let path: PathBuf = folder(&project).join(file.file_name().unwrap_or_default());
     cf_project::write_whole(&path, &paste.text)?;
     let path: String = display::relative(&path, &project.root).to_string();
     let offer: Option<Offer> = offer(name, problem.as_ref(), paste, &path, project.files_read());
     Ok(if offer.is_some_and(Offer::wait) { Status::Success } else { Status::Failure })
+}
+
+/// A round removes the pastes in its own folder, so those of `cargo submit` are kept beside that.
+pub fn folder(project: &Project) -> PathBuf {
+    project.pastes_folder().with_file_name("submissions")
 }
 
 /// Offers a paste to the extension while `inputs` stay as they are, or else says how to submit it by

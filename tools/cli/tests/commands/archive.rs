@@ -191,7 +191,8 @@ fn the_problems_builds_and_paste_are_removed_and_dependencies_stay_built() {
         run(cargo).expect(0, &[]);
     }
     project.write("target/bundles/old-one.rs", "").write("target/bundles/old-one-more.rs", "");
-    project.write("target/stress/old-one-large.in", "");
+    project.write("target/stress/old-one-large.in", "").write("target/submissions/old-one.rs", "");
+    project.write("target/stress/old-one-large.failure", "");
     let target = project.root.join("target");
     let dependency = files_named(&target, "helper");
 

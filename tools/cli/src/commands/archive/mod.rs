@@ -110,9 +110,12 @@ fn restore(project: &Project, all: &[CatalogueItem], typed: &str) -> Result<()> 
 /// Removes the problems' pastes and large cases, and the package's builds. Its dependencies' stay.
 fn remove_builds(project: &Project, items: &[CatalogueItem]) -> Result<()> {
     for CatalogueItem { name, .. } in items {
-        files::remove(&project.pastes_folder().join(format!("{name}.rs")))?;
-        for kind in ["in", "out", "secret"] {
-            files::remove(&project.root.join(format!("target/stress/{name}-large.{kind}")))?;
+        for folder in [project.pastes_folder(), super::submit::folder(project)] {
+            files::remove(&folder.join(format!("{name}.rs")))?;
+        }
+        let (folder, stem) = crate::large_failure::place(project, name);
+        for kind in ["in", "out", "secret", "failure"] {
+            files::remove(&folder.join(format!("{stem}.{kind}")))?;
         }
     }
     for folder in

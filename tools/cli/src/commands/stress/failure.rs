@@ -22,7 +22,7 @@ pub fn shrink_and_save(
     let is_shrunk: bool = blames_solution && !test.is_large;
     let earlier: Vec<Sample> = samples::with_strays(problem)?.0;
     let (folder, stem): (PathBuf, String) = match test.is_large {
-        true => (project.root.join("target").join("stress"), format!("{name}-large")),
+        true => large_failure::place(project, name),
         false => (problem.samples.clone(), samples::free_name(problem, samples::STRESS_PREFIX)),
     };
     // The case is saved at once and after each step, so that even a kill loses nothing.
