@@ -5,7 +5,6 @@ use crate::crates::CrateId;
 use crate::rustc::{Changes, Compiler, Diagnosis, MachineFault, Question};
 use anyhow::Result;
 use cf_project::Scratch;
-use std::collections::BTreeSet;
 
 type Answers<'a> = Vec<(Question<'a>, Diagnosis)>;
 
@@ -26,10 +25,11 @@ pub fn ask<'a>(assembly: &'a Assembly, compiler: &Compiler, older: u16) -> Resul
     let folder = std::path::absolute(scratch.path())?.display().to_string();
     let (search, mut answers) = (format!("-Lall={folder}"), Vec::new());
     while left.iter().any(|&id| year_of(id) == older) {
-        let needs = |id: CrateId| -> BTreeSet<u16> {
-            assembly.visible(id).into_iter().filter(|p| left.contains(p)).map(year_of).collect()
+        let is_ready = |&id: &CrateId| {
+            let mut needed = assembly.visible(id).into_iter().filter(|other| left.contains(other));
+            needed.all(|other| year_of(other) == year_of(id))
         };
-        let ready: Vec<CrateId> = left.iter().copied().filter(|&id| needs(id).len() == 1).collect();
+        let ready: Vec<CrateId> = left.iter().copied().filter(is_ready).collect();
         let year: u16 = year_of(ready[0]);
         let layer: Vec<CrateId> = ready.into_iter().filter(|&id| year_of(id) == year).collect();
         left.retain(|id| !layer.contains(id));

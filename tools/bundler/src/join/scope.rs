@@ -6,7 +6,7 @@ use crate::crates::CrateId;
 use crate::names::{Calls, Expansion, NAMESPACES, Namespace, Resolver, standard};
 use crate::syntax::imports::{self, Import, extern_crate};
 use crate::syntax::tokens::{Kind, Token, find, text_at, text_before};
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Clone, Copy)]
 pub struct Module<'a> {
@@ -40,7 +40,7 @@ pub struct Scopes<'a> {
     pub calls: &'a Calls<'a>,
     pub exports: Exports<'a>,
     /// The crates that each crate can name anywhere, if the name has to change in a paste.
-    pub crates: BTreeMap<(CrateId, &'a str), CrateId>,
+    pub crates: HashMap<(CrateId, &'a str), CrateId>,
     /// The names that a library gives to std's crates. `extern crate` does that only at a crate's top.
     pub std_crates: HashSet<(CrateId, &'a str)>,
     /// The names of crates that a module or an import in some crate also has, with that crate.
@@ -57,7 +57,7 @@ impl<'a> Scopes<'a> {
         calls: &'a Calls<'a>,
         resolver: &'a dyn Fn() -> &'a Resolver<'a>,
     ) -> Self {
-        let (mut crates, mut std_crates) = (BTreeMap::new(), HashSet::new());
+        let (mut crates, mut std_crates) = (HashMap::new(), HashSet::new());
         for (&id, tokens) in lexed {
             for (name, &other) in &assembly.krate(id).dependencies {
                 let is_renamed = name != assembly.krate(other).library_name();

@@ -8,7 +8,7 @@ use crate::assembly::{Assembly, Lexed, Place};
 use crate::crates::CrateId;
 use crate::syntax::tokens::{self, Token};
 use crate::syntax::{Import, Item, imports, items};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub type Id = usize;
 /// The top of the bundle, which is the solution's top level.
@@ -69,9 +69,9 @@ pub struct Tree<'a> {
     pub assembly: &'a Assembly<'a>,
     pub nodes: Vec<Node<'a>>,
     /// The top module of each crate.
-    pub roots: BTreeMap<CrateId, Id>,
+    pub roots: HashMap<CrateId, Id>,
     /// The crates whose items each crate may get to use, itself among them.
-    pub visible: BTreeMap<CrateId, BTreeSet<CrateId>>,
+    pub visible: HashMap<CrateId, BTreeSet<CrateId>>,
     /// What each module declares or imports by name.
     pub names: HashMap<(Id, &'a str), Vec<Declaration>>,
     pub globs: HashMap<Id, Vec<Id>>,

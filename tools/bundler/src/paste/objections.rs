@@ -86,7 +86,7 @@ fn is_configured_by_script(assembly: &Assembly, id: CrateId) -> bool {
 /// A crate's files are named after its adaptors, so they show which calls cost the most.
 fn largest_parts(bundle: &Bundle) -> String {
     let list = |mut parts: Vec<(String, usize)>, most: usize| -> String {
-        parts.sort_by_key(|&(_, size)| Reverse(size));
+        parts.sort_unstable_by_key(|(name, size)| (Reverse(*size), name.clone()));
         parts.iter().take(most).map(|(name, size)| format!("\n{size:>9} bytes  {name}")).collect()
     };
     let files = bundle.source.bytes_by_file().into_iter().map(|(file, size)| {

@@ -8,11 +8,11 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticSpan;
 use cf_project::Scratch;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// For each crate, what is written in place of some ranges. One inside another is dropped.
-pub type Changes = BTreeMap<CrateId, Vec<(Range<usize>, String)>>;
+pub type Changes = HashMap<CrateId, Vec<(Range<usize>, String)>>;
 
 pub struct Question<'a> {
     pub file_name: String,

@@ -10,7 +10,7 @@ use crate::names::{Id, Node, NodeKind, ROOT, Tree};
 use crate::rustc::{Changes, Compiler, Question};
 use crate::syntax::{offsets_in, tokens::range_of};
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// Its note stands for the rule that calls it.
 const RULE_MACRO: &str =
@@ -21,7 +21,7 @@ const USUAL_RECURSION_LIMIT: usize = 128;
 #[derive(Default)]
 pub struct Uses {
     /// From an item to one that it uses, and from a macro to each rule that was expanded.
-    pub edges: BTreeSet<(Id, Id)>,
+    pub edges: HashSet<(Id, Id)>,
     /// The nodes that rustc saw in full, so that it reported all that they use.
     pub seen: BTreeSet<Id>,
     /// The items that some macro's rule uses. rustc does not tell for which call, which may be dead.

@@ -1,7 +1,7 @@
 //! Text that can be edited and still knows where each of its lines came from.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::Path;
@@ -82,13 +82,13 @@ impl Source {
 
     /// The files that the text came from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.marks.iter().map(|(_, origin)| &*origin.file).collect::<BTreeSet<&Path>>().into_iter()
+        self.marks.iter().map(|(_, origin)| &*origin.file).collect::<HashSet<&Path>>().into_iter()
     }
 
     /// How many bytes of the text came from each file.
-    pub fn bytes_by_file(&self) -> BTreeMap<&Path, usize> {
+    pub fn bytes_by_file(&self) -> HashMap<&Path, usize> {
         let ends = self.marks.iter().skip(1).map(|(start, _)| *start);
-        let mut sizes = BTreeMap::new();
+        let mut sizes = HashMap::new();
         for ((start, origin), end) in self.marks.iter().zip(ends) {
             *sizes.entry(&*origin.file).or_default() += end - start;
         }
