@@ -2,16 +2,21 @@
 
 use crate::copy::ProjectCopy;
 use crate::running::Running;
-use crate::{compare, round, time};
+use crate::{compare, median, round, time};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+const RUNS: usize = 3;
+
 pub fn builds(baseline: &str) {
-    let [ours, theirs] = ["HEAD", baseline].map(first_round);
+    let turns: Vec<[[Duration; 3]; 2]> =
+        (0..RUNS).map(|_| ["HEAD", baseline].map(first_round)).collect();
     let goals = ["the ready line", "the first paste", "all that any problem needs"];
     for (index, goal) in goals.into_iter().enumerate() {
-        compare(&format!("fresh clone to {goal}"), baseline, [ours[index], theirs[index]]);
+        let medians =
+            [0, 1].map(|side| median(turns.iter().map(|turn| turn[side][index]).collect()));
+        compare(&format!("fresh clone to {goal}"), baseline, medians);
     }
 }
 

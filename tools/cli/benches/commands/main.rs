@@ -167,8 +167,10 @@ fn time(command: &mut Command) -> Duration {
 /// Each job runs once to build what it needs. Then they take turns, so a busy moment slows them all.
 fn medians<const N: usize>(runs: usize, jobs: [&dyn Fn() -> Duration; N]) -> [Duration; N] {
     let rounds: Vec<[Duration; N]> = (0..=runs).map(|_| jobs.map(|job| job())).collect();
-    std::array::from_fn(|job| {
-        let mut times: Vec<Duration> = rounds[1..].iter().map(|round| round[job]).collect();
-        *times.select_nth_unstable(runs / 2).1
-    })
+    std::array::from_fn(|job| median(rounds[1..].iter().map(|round| round[job]).collect()))
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort_unstable();
+    times[times.len() / 2]
 }
