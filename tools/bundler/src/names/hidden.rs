@@ -214,14 +214,12 @@ impl<'a> Scanner<'a> {
         if !self.followed.insert((name, (level != Level::Body).then_some(arguments.as_ptr()))) {
             return;
         }
+        let in_rule = ScanState { level, in_macro: true, types: &[], ..context };
         let macros = context.calls.in_scope(name, context.place).into_iter();
         for rule in macros.flat_map(|found| found.definition.body.children.windows(3)) {
             if let [pattern, Token { text: "=>", .. }, body] = rule {
                 let outer = replace(&mut self.bound, bind(&pattern.children, arguments));
-                self.scan(
-                    &body.children,
-                    ScanState { level, in_macro: true, types: &[], ..context },
-                );
+                self.scan(&body.children, in_rule);
                 self.bound = outer;
             }
         }

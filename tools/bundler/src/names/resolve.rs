@@ -65,7 +65,7 @@ impl<'a> Lookup<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let is_module = |&id: &Id| matches!(tree.nodes[id].kind, NodeKind::Module);
+        let is_module = |&id: &Id| tree.nodes[id].kind == NodeKind::Module;
         let variants = tree.nodes.iter().flat_map(|node| match &node.kind {
             NodeKind::Enum(variants) => &variants[..],
             _ => &[],
@@ -224,16 +224,14 @@ impl<'a> Resolver<'a> {
 
         // No macro can have declared the name a second time.
         meaning.targets.retain(|&id| {
-            let is_rival =
-                nodes[id].parent == module && matches!(nodes[id].kind, NodeKind::MacroCall);
+            let is_rival = nodes[id].parent == module && nodes[id].kind == NodeKind::MacroCall;
             !(hides_globs && is_rival && namespace != Namespace::Macro)
         });
 
         let globs = self.tree.globs.get(&module).into_iter().flatten();
         for &glob in globs.filter(|&&glob| sees_all || nodes[glob].is_public) {
             // A glob inside a function comes before the module's own names.
-            let is_open: bool =
-                !hides_globs || !matches!(nodes[nodes[glob].parent].kind, NodeKind::Use);
+            let is_open: bool = !hides_globs || nodes[nodes[glob].parent].kind != NodeKind::Use;
             let Some(opened) = self.opened.get(&glob).filter(|_| is_open) else { continue };
             let mut found = Meaning { may_be_foreign: opened.is_empty(), ..Meaning::default() };
             for &opened in opened {

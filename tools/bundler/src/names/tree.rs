@@ -26,7 +26,7 @@ pub const NAMESPACES: [Namespace; 3] = [Namespace::Type, Namespace::Value, Names
 /// A node, and the namespace of its name. No namespace means any.
 pub type Declaration = (Id, Option<Namespace>);
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub enum NodeKind<'a> {
     #[default]
     Module,
@@ -136,10 +136,8 @@ impl<'a> Tree<'a> {
             NodeKind::Macro => {
                 for tokens in rules {
                     let mentions = Mentions::of(&tokens[2..]);
-                    self.add(
-                        id,
-                        Node { kind: NodeKind::Rule, tokens, mentions, ..Node::default() },
-                    );
+                    let rule = Node { kind: NodeKind::Rule, tokens, mentions, ..Node::default() };
+                    self.add(id, rule);
                 }
                 self.declare_macro(item.name(), id, item.has_attribute("macro_export"));
             }
@@ -149,8 +147,7 @@ impl<'a> Tree<'a> {
 
     fn add(&mut self, parent: Id, node: Node<'a>) -> Id {
         let Node { owner, module, .. } = self.nodes[parent];
-        let module =
-            if matches!(self.nodes[parent].kind, NodeKind::Module) { parent } else { module };
+        let module = if self.nodes[parent].kind == NodeKind::Module { parent } else { module };
         let (id, inner_imports) = (self.nodes.len(), node.mentions.imports.clone());
         self.nodes.push(Node { owner, parent, module, ..node });
         self.nodes[parent].children.push(id);
@@ -164,8 +161,7 @@ impl<'a> Tree<'a> {
 
     fn add_import(&mut self, parent: Id, import: Import<'a>) {
         let binding: Option<&str> = import.binding();
-        let is_public =
-            matches!(self.nodes[parent].kind, NodeKind::Use) && self.nodes[parent].is_public;
+        let is_public = self.nodes[parent].kind == NodeKind::Use && self.nodes[parent].is_public;
         let (kind, name) = (NodeKind::Import(import), binding.unwrap_or_default());
         let id = self.add(parent, Node { kind, name, is_public, ..Node::default() });
         let module = self.nodes[id].module;
@@ -185,7 +181,7 @@ impl<'a> Tree<'a> {
         let Some(braces) = braces else { return Some(self.roots[&owner]) };
         let has_them =
             |node: &Node| node.tokens.last().is_some_and(|last| std::ptr::eq(last, braces));
-        self.nodes.iter().rposition(|node| matches!(node.kind, NodeKind::Module) && has_them(node))
+        self.nodes.iter().rposition(|node| node.kind == NodeKind::Module && has_them(node))
     }
 
     /// The innermost node that holds a place.
@@ -265,7 +261,7 @@ impl<'a> Node<'a> {
 
     pub fn impl_header(&self) -> Option<Header<'a>> {
         let keyword: usize = self.tokens.iter().position(|token| token.text == "impl")?;
-        matches!(self.kind, NodeKind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
+        (self.kind == NodeKind::Impl).then(|| Header::parse(&self.tokens[keyword + 1..]))
     }
 }
 

@@ -33,7 +33,7 @@ impl<'a> Cutter<'a> {
         let (mut is_first, mut after_block) = (true, false);
         for &child in self.tree.nodes[id].children.iter().filter(|&&child| self.live[child]) {
             let node = &self.tree.nodes[child];
-            let is_block = !matches!(node.kind, NodeKind::Use)
+            let is_block = node.kind != NodeKind::Use
                 && self.source.text()[range_of(node.tokens)].contains('\n');
             let has_gap: bool = !is_first && (is_block || after_block);
             self.result.push_str(if has_gap { "\n\n" } else { "\n" });
@@ -46,13 +46,13 @@ impl<'a> Cutter<'a> {
     fn node(&mut self, id: Id) {
         let node = &self.tree.nodes[id];
         let range = range_of(node.tokens);
-        let is_use: bool = matches!(node.kind, NodeKind::Use);
+        let is_use: bool = node.kind == NodeKind::Use;
         match node.tokens.last() {
             Some(braces) if !is_use && !node.children.is_empty() => {
                 self.result.push_slice(self.source, range.start..braces.start + 1);
                 self.contents(id, &braces.children);
                 self.result.push_str(&format!("\n{}}}", self.indent_of(node)));
-                if matches!(node.kind, NodeKind::Module) {
+                if node.kind == NodeKind::Module {
                     self.result.push_str(&format!(" // mod {}", node.name));
                 }
             }

@@ -57,7 +57,7 @@ pub(super) fn reach(tree: &Tree, attempt: Attempt, uses: &Uses) -> Vec<bool> {
     // A macro that is imported and never called still needs a rule.
     let mut live: Vec<bool> = search.live;
     for (id, node) in tree.nodes.iter().enumerate() {
-        if matches!(node.kind, NodeKind::Macro) && !node.children.iter().any(|&rule| live[rule]) {
+        if node.kind == NodeKind::Macro && !node.children.iter().any(|&rule| live[rule]) {
             let length = |rule: &&Id| range_of(tree.nodes[**rule].tokens).len();
             node.children.iter().min_by_key(length).into_iter().for_each(|&r| live[r] = live[id]);
         }
@@ -106,7 +106,7 @@ impl<'a> Marker<'a> {
         if !std::mem::replace(&mut self.live[id], true) {
             let node = &self.tree.nodes[id];
             // The names in a macro's rule mean nothing until it is expanded.
-            if !matches!(node.kind, NodeKind::Rule) {
+            if node.kind != NodeKind::Rule {
                 self.queue(id, LookupSite { module: node.module, report: Report::All });
             }
             self.mark(node.parent);
@@ -168,7 +168,7 @@ impl<'a> Marker<'a> {
         for &namespace in namespaces {
             let mut meaning = self.resolver.path(site.module, path, namespace);
             // A variable may have a module's name, but a module is never an expression.
-            let is_module = |&id: &Id| matches!(self.tree.nodes[id].kind, NodeKind::Module);
+            let is_module = |&id: &Id| self.tree.nodes[id].kind == NodeKind::Module;
             let is_variable: bool = path.len() == 1 && *usage == UsedAs::Plain;
             if is_variable && !meaning.targets.is_empty() && meaning.targets.iter().all(is_module) {
                 continue;
@@ -188,7 +188,7 @@ impl<'a> Marker<'a> {
     fn expand(&mut self, id: Id, site: LookupSite) {
         self.queue(id, site);
         let node = &self.tree.nodes[id];
-        for &rule in node.children.iter().filter(|_| matches!(node.kind, NodeKind::Macro)) {
+        for &rule in node.children.iter().filter(|_| node.kind == NodeKind::Macro) {
             if !self.uses.decide(self.tree, rule, site.report) {
                 self.mark(rule);
                 self.queue(rule, site);

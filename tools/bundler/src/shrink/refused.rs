@@ -81,7 +81,7 @@ fn item_to_delete(tree: &Tree, place: Place) -> Option<Id> {
     // Nothing in the MIR names a destructor, or an item that acts through the linker.
     let mut all = tree.nodes[id].children.iter().chain([&id]).map(|&id| &tree.nodes[id].hidden);
     let acts_unnamed: bool = all.any(|hidden| hidden.is_linked || hidden.members.contains(&"drop"));
-    (!acts_unnamed && !matches!(tree.nodes[id].kind, NodeKind::Module)).then_some(id)
+    (!acts_unnamed && tree.nodes[id].kind != NodeKind::Module).then_some(id)
 }
 
 fn is_same_program(with: &Assembly, without: &Assembly, compiler: &Compiler) -> Result<bool> {

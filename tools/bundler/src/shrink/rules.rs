@@ -54,7 +54,7 @@ pub(super) fn rules(resolver: &Resolver, uses: &Uses, level: PruneLevel) -> Vec<
                 rules.push(KeepRule::with(id, parent));
             }
             // `Trait::member` is reported as the member alone, so nothing else may keep its trait.
-            NodeKind::Member if matches!(nodes[parent].kind, NodeKind::Trait) => {
+            NodeKind::Member if nodes[parent].kind == NodeKind::Trait => {
                 let needs = Vec::from_iter((!uses.by_macros.contains(&id)).then(|| vec![parent]));
                 rules.push(KeepRule { node: id, needs, needs_call: true });
             }
@@ -71,7 +71,7 @@ fn impl_rules(resolver: &Resolver, id: Id, level: PruneLevel) -> Vec<KeepRule> {
     let (nodes, node) = (&resolver.tree.nodes, &resolver.tree.nodes[id]);
     let header: Header = node.impl_header().unwrap_or_default();
     let needs = needs(resolver, node, &header, level);
-    let is_member = |member: Id| matches!(nodes[member].kind, NodeKind::Member);
+    let is_member = |member: Id| nodes[member].kind == NodeKind::Member;
     if header.trait_.is_empty() {
         let by_call =
             |&node: &Id| KeepRule { node, needs: needs.clone(), needs_call: is_member(node) };
@@ -100,10 +100,10 @@ fn declarations(resolver: &Resolver, node: &Node, traits: &[&[Token]], names: &[
     let nodes = &resolver.tree.nodes;
     let paths = traits.iter().flat_map(|tokens| Mentions::of(tokens).paths);
     let named = paths.flat_map(|m| resolver.path(node.module, &m.path, Namespace::Type).targets);
-    let traits = named.map(|id| &nodes[id]).filter(|named| matches!(named.kind, NodeKind::Trait));
+    let traits = named.map(|id| &nodes[id]).filter(|named| named.kind == NodeKind::Trait);
     let members = traits.flat_map(|named| &named.children).copied();
     members
-        .filter(|&id| matches!(nodes[id].kind, NodeKind::Member) && names.contains(&nodes[id].name))
+        .filter(|&id| nodes[id].kind == NodeKind::Member && names.contains(&nodes[id].name))
         .collect()
 }
 

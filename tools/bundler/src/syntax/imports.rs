@@ -2,7 +2,7 @@
 
 use crate::syntax::tokens::{Kind, Token, comma_separated, range_of, text_at, walk};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Import<'a> {
     /// As written. It may end in `self` or `*`, and is led by an empty segment for `::name`.
     pub segments: Vec<&'a str>,
