@@ -101,10 +101,9 @@ fn declarations(resolver: &Resolver, node: &Node, traits: &[&[Token]], names: &[
     let paths = traits.iter().flat_map(|tokens| Mentions::of(tokens).paths);
     let named = paths.flat_map(|m| resolver.path(node.module, &m.path, Namespace::Type).targets);
     let traits = named.map(|id| &nodes[id]).filter(|named| named.kind == NodeKind::Trait);
-    let members = traits.flat_map(|named| &named.children).copied();
-    members
-        .filter(|&id| nodes[id].kind == NodeKind::Member && names.contains(&nodes[id].name))
-        .collect()
+    let is_wanted =
+        |&id: &Id| nodes[id].kind == NodeKind::Member && names.contains(&nodes[id].name);
+    traits.flat_map(|named| &named.children).copied().filter(is_wanted).collect()
 }
 
 /// What an impl in `node` cannot apply without.
