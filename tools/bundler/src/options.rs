@@ -26,8 +26,7 @@ impl Options {
     /// Checks that each name is one of the project's crates, and that no crate is in both lists.
     pub fn validate(&self, crates: &Crates) -> Result<()> {
         for name in self.keep.iter().chain(&self.exclude) {
-            let mut libraries = (0..).map_while(|index| crates.all.get(&CrateId::Library(index)));
-            let Some(krate) = libraries.find(|it| it.is_called(name)) else {
+            let Some(krate) = crates.all.values().skip(1).find(|it| it.is_called(name)) else {
                 let known = crates.all[&CrateId::Solution].dependencies.keys().cloned();
                 let known: String = Vec::from_iter(known).join(", ");
                 bail!("the project has no crate `{name}`; it has {known}");

@@ -8,7 +8,7 @@ use anyhow::Result;
 use cargo_metadata::{Metadata, Package, PackageId, Target};
 use cf_project::{Project, library_of};
 use features::{Activation, Features, LOCAL};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,7 +79,7 @@ impl Crate {
 
 pub struct Crates {
     pub project: Project,
-    pub(crate) all: HashMap<CrateId, Crate>,
+    pub(crate) all: BTreeMap<CrateId, Crate>,
 }
 
 impl Crates {
@@ -92,7 +92,7 @@ impl Crates {
         let mut found: Vec<(&PackageId, String)> = vec![(own, String::new())];
         found.extend(library_of(&project.package).map(|lib| (own, lib.name.replace('-', "_"))));
         let id_of = |index: usize| index.checked_sub(1).map_or(CrateId::Solution, CrateId::Library);
-        let mut all: HashMap<CrateId, Crate> = HashMap::new();
+        let mut all: BTreeMap<CrateId, Crate> = BTreeMap::new();
         while let Some((id, wish)) = found.get(all.len()).cloned() {
             let own_library = found.get(1).filter(|_| all.is_empty());
             let mut dependencies: BTreeMap<String, CrateId> = BTreeMap::new();
