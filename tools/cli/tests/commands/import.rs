@@ -139,7 +139,8 @@ fn pages_and_bad_bodies_are_refused_and_the_next_problem_still_arrives() {
         (HEADERS, 1, "{", "its body is not a problem"),
         (HEADERS, 2, "{}", "missing field `name`"),
         (HEADERS, 300 << 20, "", "its body is over 16 MB"),
-        (HEADERS, 10, "{", "408 Request Timeout"),
+        (HEADERS, 10, "{", "did not arrive whole"),
+        (HEADERS, 10, "", "408 Request Timeout"),
     ] {
         let response = listener.request(headers, length, body);
         assert!(response.contains(answer), "{response}");
